@@ -1,0 +1,64 @@
+use std::fmt;
+
+words! {
+    pub enum ErrorCode {
+        BadRequest,
+        UnknownMethod,
+        NotFound,
+        NotAFile,
+        NotADirectory,
+        OutsideWorkspace,
+        /// The file on disk is not the version that the caller started from.
+        ChangedOnDisk,
+        /// The session has a running round.
+        Busy,
+        TooLarge,
+        /// No model is set up.
+        NoModel,
+        ModelUnreachable,
+        KeyRefused,
+        ModelFailed,
+        BadSettings,
+        /// A store was written by a newer Belay.
+        NewerFormat,
+        Damaged,
+        Cancelled,
+        IoError,
+        Internal,
+    }
+}
+
+records! {
+    /// An error on the wire.
+    #[ts(rename = "WireError")]
+    pub struct Error {
+        pub code: ErrorCode,
+        /// The cause, as a sentence.
+        pub message: String,
+        /// What to do next, as a sentence.
+        pub hint: String,
+    }
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into() }
+    }
+
+    /// A fault of Belay's own, which no input should cause.
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(
+            ErrorCode::Internal,
+            format!("Belay met an internal error: {cause}."),
+            "Try again, and report it if it comes back.",
+        )
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.message, self.hint)
+    }
+}
+
+impl std::error::Error for Error {}

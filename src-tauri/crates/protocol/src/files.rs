@@ -1,0 +1,85 @@
+//! Files as the explorer and the editor see them. A path is relative to the workspace and uses `/`.
+
+parameters! {
+    pub struct AtPath {
+        pub workspace: String,
+        /// Empty for the workspace itself.
+        pub path: String,
+    }
+
+    pub struct SaveFile {
+        pub workspace: String,
+        pub path: String,
+        /// With `\n` between lines. The file keeps its own endings and encoding.
+        pub text: String,
+        /// The version that the text was based on. If the file is another by now, the save fails
+        /// with `changed_on_disk`. Leave it out to overwrite.
+        pub version: Option<String>,
+    }
+
+    pub struct PutBuffer {
+        pub workspace: String,
+        pub path: String,
+        /// Leave it out to discard the unsaved text.
+        pub text: Option<String>,
+        /// The version of the file that the text was based on.
+        pub version: Option<String>,
+    }
+
+    pub struct FindFiles {
+        pub workspace: String,
+        /// Matched loosely against paths. Empty matches all.
+        pub query: String,
+        pub limit: Option<u32>,
+    }
+}
+
+records! {
+    pub struct FolderEntry {
+        pub name: String,
+        pub path: String,
+        /// True also for a link to a folder.
+        pub folder: bool,
+        /// Matched by the ignore rules.
+        pub ignored: bool,
+    }
+
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum FileContent {
+        Text {
+            /// With `\n` between lines, and no byte-order mark.
+            text: String,
+            version: String,
+            encoding: String,
+            line_ending: LineEnding,
+            /// What `files.put_buffer` stored, with any Undo or Redo since merged into it.
+            unsaved: Option<UnsavedText>,
+        },
+        /// A binary, special or huge file.
+        Unreadable { reason: String },
+    }
+
+    pub struct UnsavedText {
+        pub text: String,
+        /// The version of the file that it was based on.
+        pub version: String,
+    }
+
+    pub struct Saved {
+        pub version: String,
+    }
+
+    pub struct FileMatch {
+        pub path: String,
+        /// The indexes of the matched characters, in code points.
+        pub positions: Vec<u32>,
+    }
+}
+
+words! {
+    pub enum LineEnding {
+        Lf,
+        Crlf,
+        Mixed,
+    }
+}

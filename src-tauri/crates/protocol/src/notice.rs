@@ -1,0 +1,41 @@
+//! What Belay pushes to a window, and the frames of the WebSocket.
+
+use serde_json::Value;
+
+use crate::{Coverage, Error, Event};
+
+records! {
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum Notice {
+        /// An event was recorded, by this process or another that shares the data folder.
+        Event { workspace: String, event: Event },
+        /// Files or folders changed on disk. No paths means that anything may have.
+        FilesChanged { workspace: String, paths: Vec<String> },
+        Coverage { workspace: String, coverage: Coverage },
+        SettingsChanged,
+        /// A problem that belongs to no request.
+        Problem { error: Error },
+        /// Notices were dropped because the window fell behind: it should load again what it shows.
+        Lagged,
+    }
+
+    /// What a page sends on the WebSocket at `/v1/socket`, whose subprotocols are `belay` and
+    /// `token.TOKEN`.
+    pub struct RequestFrame {
+        pub id: u64,
+        pub method: String,
+        #[ts(type = "unknown")]
+        pub parameters: Value,
+    }
+
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum ServerFrame {
+        Result {
+            id: u64,
+            #[ts(type = "unknown")]
+            result: Value,
+        },
+        Error { id: u64, error: Error },
+        Notice { notice: Notice },
+    }
+}

@@ -1,0 +1,62 @@
+parameters! {
+    /// What is left out stays as it is.
+    pub struct SaveSettings {
+        pub base_url: Option<String>,
+        pub model: Option<String>,
+        /// Goes to the keychain. Empty removes it.
+        pub api_key: Option<String>,
+        pub one_call_at_a_time: Option<bool>,
+        pub max_tool_rounds: Option<u32>,
+        pub theme: Option<Theme>,
+        pub max_file_mib: Option<u32>,
+        pub cover_ignored_folders: Option<bool>,
+    }
+
+    /// What is left out comes from the settings.
+    pub struct ListModels {
+        pub base_url: Option<String>,
+        pub api_key: Option<String>,
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum Theme {
+        #[default]
+        System,
+        Dark,
+        Light,
+    }
+
+    pub enum KeySource {
+        None,
+        Environment,
+        Keychain,
+        /// An owner-only file, because the system has no keychain.
+        File,
+    }
+}
+
+records! {
+    pub struct Settings {
+        /// The path of `config.toml`.
+        pub file: String,
+        /// Why the file cannot be read. The other fields are then defaults, and saving is refused.
+        pub error: Option<crate::Error>,
+        pub base_url: Option<String>,
+        pub model: Option<String>,
+        /// The `BELAY_*` variables that are set, which win over the file.
+        pub overridden_by: Vec<String>,
+        pub key_source: KeySource,
+        pub one_call_at_a_time: bool,
+        pub max_tool_rounds: u32,
+        pub theme: Theme,
+        /// Larger files are not covered by Undo.
+        pub max_file_mib: u32,
+        pub cover_ignored_folders: bool,
+    }
+
+    pub struct Models {
+        pub models: Vec<String>,
+    }
+}

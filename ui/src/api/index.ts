@@ -1,0 +1,59 @@
+import type { Methods, Notice } from "./generated";
+import { connectToServer } from "./socket";
+import type { Connection, Listener, Transport } from "./transport";
+
+export type * from "./generated";
+export { ApiError, type Connection, toWireError } from "./transport";
+
+/** True in the desktop window, false in a browser. */
+export const isDesktop: boolean = "__TAURI_INTERNALS__" in globalThis;
+
+const noticeHandlers = new Set<(notice: Notice) => void>();
+const connectionHandlers = new Set<(state: Connection) => void>();
+
+const listener: Listener = {
+  notice(notice) {
+    for (const handler of noticeHandlers) handler(notice);
+  },
+  connection(state) {
+    for (const handler of connectionHandlers) handler(state);
+  },
+};
+
+let connecting: Promise<Transport> | undefined;
+
+function transport(): Promise<Transport> {
+  connecting ??= isDesktop
+    ? import("./tauri").then(({ connectToDesktop }) => connectToDesktop(listener))
+    : Promise.resolve(connectToServer(listener));
+  return connecting;
+}
+
+/** Calls a method of the table. It throws an `ApiError`. */
+export async function call<Name extends keyof Methods>(
+  method: Name,
+  parameters: Methods[Name]["parameters"],
+): Promise<Methods[Name]["result"]> {
+  return (await (await transport()).call(method, parameters)) as Methods[Name]["result"];
+}
+
+/** Returns the function that ends the subscription. */
+export function onNotice(handler: (notice: Notice) => void): () => void {
+  noticeHandlers.add(handler);
+  return () => noticeHandlers.delete(handler);
+}
+
+export function onConnection(handler: (state: Connection) => void): () => void {
+  connectionHandlers.add(handler);
+  return () => connectionHandlers.delete(handler);
+}
+
+/** Opens a web or mail link outside the window. Any other kind is ignored. */
+export async function openLink(url: string): Promise<void> {
+  if (/^(https?|mailto):/i.test(url)) await (await transport()).openLink(url);
+}
+
+/** The system's folder dialog. It gives null when cancelled, and always in a browser. */
+export async function pickFolder(): Promise<string | null> {
+  return (await (await transport()).pickFolder?.()) ?? null;
+}

@@ -1,0 +1,21 @@
+import { Channel, invoke } from "@tauri-apps/api/core";
+import type { Notice, WireError } from "./generated";
+import { ApiError, type Listener, type Transport } from "./transport";
+
+async function command<Result>(name: string, values: Record<string, unknown> = {}): Promise<Result> {
+  try {
+    return await invoke<Result>(name, values);
+  } catch (thrown) {
+    if (typeof thrown === "object" && thrown !== null && "hint" in thrown) throw new ApiError(thrown as WireError);
+    throw thrown;
+  }
+}
+
+export async function connectToDesktop(listener: Listener): Promise<Transport> {
+  await command("subscribe", { channel: new Channel<Notice>(listener.notice) });
+  return {
+    call: (method, parameters) => command("rpc", { method, parameters }),
+    openLink: (url) => command("open_link", { url }),
+    pickFolder: () => command("pick_folder"),
+  };
+}

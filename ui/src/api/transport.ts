@@ -1,0 +1,35 @@
+import type { Notice, WireError } from "./generated";
+
+/** What a failed call throws. */
+export class ApiError extends Error {
+  readonly code: WireError["code"];
+  readonly hint: string;
+
+  constructor(error: WireError) {
+    super(error.message);
+    this.code = error.code;
+    this.hint = error.hint;
+  }
+}
+
+/** Anything that was thrown, in the shape that views show. */
+export function toWireError(thrown: unknown): WireError {
+  if (thrown instanceof ApiError) return { code: thrown.code, message: thrown.message, hint: thrown.hint };
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+  return { code: "internal", message, hint: "Try again, and report it if it comes back." };
+}
+
+export type Connection = "connected" | "lost" | "refused";
+
+export interface Listener {
+  notice(notice: Notice): void;
+  connection(state: Connection): void;
+}
+
+/** How a page reaches Belay: Tauri's IPC in the desktop window, a WebSocket in a browser. */
+export interface Transport {
+  call(method: string, parameters: unknown): Promise<unknown>;
+  openLink(url: string): Promise<void>;
+  /** The system's folder dialog, which a browser lacks. It gives null when cancelled. */
+  pickFolder?: () => Promise<string | null>;
+}
