@@ -1,0 +1,4 @@
+export * from "./browser";
+export * from "./model";
+export * from "./server";
+export * from "./world";
