@@ -1,0 +1,60 @@
+import * as Primitive from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { IconButton } from "./Button";
+import { classes } from "./classes";
+import styles from "./Dialog.module.css";
+
+export interface DialogProps {
+  open: boolean;
+  onClose(): void;
+  title: string;
+  description?: ReactNode;
+  wide?: boolean;
+  footer?: ReactNode;
+  children?: ReactNode;
+}
+
+/** Focus goes to the element with `data-autofocus`, else to the dialog, and returns to where it was. */
+export function Dialog({ open, onClose, title, description, wide, footer, children }: DialogProps): ReactNode {
+  const content = useRef<HTMLDivElement>(null);
+  const opener = useRef<Element | null>(null);
+
+  function takeFocus(event: Event): void {
+    event.preventDefault();
+    opener.current = document.activeElement;
+    (content.current?.querySelector<HTMLElement>("[data-autofocus]") ?? content.current)?.focus();
+  }
+
+  function returnFocus(event: Event): void {
+    event.preventDefault();
+    if (document.activeElement === document.body && opener.current instanceof HTMLElement) opener.current.focus();
+  }
+
+  return (
+    <Primitive.Root open={open} onOpenChange={(next) => next || onClose()}>
+      <Primitive.Portal>
+        <Primitive.Overlay className={styles.scrim} />
+        <Primitive.Content
+          ref={content}
+          className={classes(styles.dialog, wide && styles.wide)}
+          onOpenAutoFocus={takeFocus}
+          onCloseAutoFocus={returnFocus}
+          {...(description ? {} : { "aria-describedby": undefined })}
+        >
+          <div className={styles.heading}>
+            <Primitive.Title className={styles.title}>{title}</Primitive.Title>
+            {description && (
+              <Primitive.Description asChild>
+                <div className={styles.description}>{description}</div>
+              </Primitive.Description>
+            )}
+          </div>
+          {children && <div className={styles.body}>{children}</div>}
+          {footer && <div className={styles.footer}>{footer}</div>}
+          <IconButton className={styles.close} icon={X} label="Close" onClick={onClose} />
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

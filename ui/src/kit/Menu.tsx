@@ -1,0 +1,70 @@
+import * as Primitive from "@radix-ui/react-dropdown-menu";
+import { Check, type LucideIcon } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { formatKeys } from "./keys";
+import styles from "./Menu.module.css";
+
+export interface MenuProps {
+  /** A button. */
+  trigger: ReactElement;
+  align?: "start" | "center" | "end";
+  onOpenChange?(open: boolean): void;
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = "start", onOpenChange, children }: MenuProps): ReactNode {
+  return (
+    <Primitive.Root modal={false} onOpenChange={onOpenChange}>
+      <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>
+      <Primitive.Portal container={document.getElementById("overlays")}>
+        <Primitive.Content className={styles.menu} align={align} sideOffset={4} collisionPadding={8}>
+          {children}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+export interface MenuItemProps {
+  onSelect(): void;
+  icon?: LucideIcon;
+  /** When given, the item has a tick or the room for one. */
+  checked?: boolean;
+  disabled?: boolean;
+  keys?: string;
+  detail?: ReactNode;
+  children: ReactNode;
+}
+
+export function MenuItem({
+  onSelect,
+  icon: Icon,
+  checked,
+  disabled,
+  keys,
+  detail,
+  children,
+}: MenuItemProps): ReactNode {
+  const Item = checked === undefined ? Primitive.Item : Primitive.CheckboxItem;
+  const Mark = checked ? Check : Icon;
+  return (
+    <Item className={styles.item} disabled={disabled} onSelect={() => onSelect()} {...(checked && { checked })}>
+      {(Icon || checked !== undefined) && <span className={styles.mark}>{Mark && <Mark size={14} aria-hidden />}</span>}
+      <span className={styles.text}>{children}</span>
+      {detail && <span className={styles.detail}>{detail}</span>}
+      {keys && (
+        <span className={styles.detail} aria-hidden>
+          {formatKeys(keys)}
+        </span>
+      )}
+    </Item>
+  );
+}
+
+export function MenuLabel({ children }: { children: ReactNode }): ReactNode {
+  return <Primitive.Label className={styles.label}>{children}</Primitive.Label>;
+}
+
+export function MenuSeparator(): ReactNode {
+  return <Primitive.Separator className={styles.separator} />;
+}

@@ -1,0 +1,29 @@
+import { useEffect, useLayoutEffect, useRef } from "react";
+
+export interface Command {
+  id: string;
+  title: string;
+  /** Such as "Mod+Shift+P". A key without Mod, Ctrl or Alt is not taken from a text field. */
+  keys?: string;
+  run(): unknown;
+}
+
+const sources = new Set<{ current: Command[] }>();
+
+/** Offers commands to Spotlight and the keymap while the component is mounted. The list need not be memoised. */
+export function useCommands(commands: Command[]): void {
+  const latest = useRef(commands);
+  useLayoutEffect(() => {
+    latest.current = commands;
+  });
+  useEffect(() => {
+    sources.add(latest);
+    return () => void sources.delete(latest);
+  }, []);
+}
+
+/** Of two commands with one id, the later to mount wins. */
+export function currentCommands(): Command[] {
+  const all = [...sources].flatMap((source) => source.current);
+  return [...new Map(all.map((command) => [command.id, command])).values()];
+}

@@ -1,0 +1,57 @@
+import { CircleAlert, LoaderCircle, type LucideIcon, RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import type { WireError } from "../api";
+import { Button } from "./Button";
+import styles from "./states.module.css";
+
+export interface EmptyStateProps {
+  icon?: LucideIcon;
+  title: string;
+  /** What to do. */
+  children?: ReactNode;
+  action?: ReactNode;
+}
+
+export function EmptyState({ icon: Icon, title, children, action }: EmptyStateProps): ReactNode {
+  return (
+    <div className={styles.state}>
+      {Icon && <Icon className={styles.icon} size={22} aria-hidden />}
+      <p className={styles.title}>{title}</p>
+      {children && <div className={styles.detail}>{children}</div>}
+      {action && <div className={styles.action}>{action}</div>}
+    </div>
+  );
+}
+
+/** Without a label it is decoration. */
+export function Spinner({ size = 14, label }: { size?: number; label?: string }): ReactNode {
+  const naming = label ? { role: "img", "aria-label": label } : { "aria-hidden": true };
+  return <LoaderCircle className={styles.spinner} size={size} {...naming} />;
+}
+
+/** It appears after a moment, so that quick work does not flash. */
+export function Loading({ label = "Loading…" }: { label?: string }): ReactNode {
+  return (
+    <div className={styles.loading} role="status">
+      <Spinner />
+      {label}
+    </div>
+  );
+}
+
+export function ErrorState({ error, onRetry }: { error: WireError; onRetry?(): void }): ReactNode {
+  return (
+    <div className={styles.state} role="alert">
+      <CircleAlert className={styles.errorIcon} size={22} aria-hidden />
+      <p className={styles.title}>{error.message}</p>
+      <p className={styles.detail}>{error.hint}</p>
+      {onRetry && (
+        <div className={styles.action}>
+          <Button icon={RotateCw} onClick={() => onRetry()}>
+            Try again
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}

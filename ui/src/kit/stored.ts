@@ -1,0 +1,69 @@
+import { useCallback } from "react";
+import { create } from "zustand";
+import { call } from "../api";
+import { showError } from "./toast";
+
+const SAVE_INTERVAL_MS = 250;
+
+const useValues = create<Record<string, unknown>>(() => ({}));
+const unsent = new Set<string>();
+let workspace: string | null = null;
+let timer: ReturnType<typeof setTimeout> | undefined;
+let failing = false;
+
+/** Sends what has changed. A value that fails to save goes again with the next. */
+export async function flushStored(): Promise<void> {
+  const target = workspace;
+  if (target === null) return;
+  const keys = [...unsent];
+  const values = useValues.getState();
+  unsent.clear();
+  try {
+    await Promise.all(
+      keys.map((key) => call("workspace.save_state", { workspace: target, key, value: values[key] ?? null })),
+    );
+    failing = false;
+  } catch (thrown) {
+    if (workspace === target) for (const key of keys) unsent.add(key);
+    if (!failing) showError(thrown);
+    failing = true;
+  }
+}
+
+/** The first change is sent at once, and a burst once per interval. */
+function sendSoon(): void {
+  if (timer !== undefined || unsent.size === 0) return;
+  void flushStored();
+  timer = setTimeout(() => {
+    timer = undefined;
+    if (!failing) sendSoon();
+  }, SAVE_INTERVAL_MS);
+}
+
+/** Replaces all values by those of a workspace. Nothing that uses them may be mounted meanwhile. */
+export async function loadStored(path: string): Promise<void> {
+  await flushStored();
+  const values = await call("workspace.state", { workspace: path });
+  workspace = path;
+  unsent.clear();
+  useValues.setState(values, true);
+}
+
+/** Null counts as nothing stored. */
+export function readStored<Value>(key: string, initial: Value): Value {
+  return (useValues.getState()[key] ?? initial) as Value;
+}
+
+export function writeStored<Value>(key: string, value: Value): void {
+  if (Object.is(useValues.getState()[key], value)) return;
+  useValues.setState({ [key]: value });
+  unsent.add(key);
+  sendSoon();
+}
+
+/** State of the window that belongs to the workspace and survives a restart. */
+export function useStored<Value>(key: string, initial: Value): [Value, (value: Value) => void] {
+  const value = useValues((values) => values[key]);
+  const write = useCallback((next: Value) => writeStored(key, next), [key]);
+  return [(value ?? initial) as Value, write];
+}

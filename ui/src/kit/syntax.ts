@@ -1,0 +1,47 @@
+import type { LanguageDescription, LanguageSupport } from "@codemirror/language";
+import { type Highlighter, tagHighlighter, tags } from "@lezer/highlight";
+
+/** Its classes are global, and coloured in `syntax.css`. */
+export const highlighter: Highlighter = tagHighlighter([
+  { tag: [tags.keyword, tags.tagName], class: "syntax-keyword" },
+  { tag: [tags.string, tags.regexp, tags.monospace], class: "syntax-string" },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape, tags.color], class: "syntax-constant" },
+  { tag: [tags.comment, tags.meta], class: "syntax-comment" },
+  {
+    tag: [
+      tags.function(tags.variableName),
+      tags.function(tags.propertyName),
+      tags.function(tags.definition(tags.variableName)),
+      tags.macroName,
+      tags.attributeName,
+      tags.link,
+      tags.url,
+    ],
+    class: "syntax-function",
+  },
+  { tag: [tags.typeName, tags.className, tags.namespace], class: "syntax-type" },
+  { tag: tags.heading, class: "syntax-heading" },
+  { tag: tags.strong, class: "syntax-strong" },
+  { tag: tags.emphasis, class: "syntax-emphasis" },
+  { tag: tags.inserted, class: "syntax-inserted" },
+  { tag: tags.deleted, class: "syntax-deleted" },
+]);
+
+type Finder = (kind: typeof LanguageDescription, all: LanguageDescription[]) => LanguageDescription | null;
+
+async function load(find: Finder): Promise<LanguageSupport | null> {
+  const [{ LanguageDescription }, { languages }] = await Promise.all([
+    import("@codemirror/language"),
+    import("@codemirror/language-data"),
+  ]);
+  return (await find(LanguageDescription, languages)?.load()) ?? null;
+}
+
+export function loadLanguage(path: string): Promise<LanguageSupport | null> {
+  return load((kind, all) => kind.matchFilename(all, path.slice(path.lastIndexOf("/") + 1)));
+}
+
+/** By a name, an alias or an extension, as written after a Markdown fence. */
+export function loadLanguageByName(name: string): Promise<LanguageSupport | null> {
+  return load((kind, all) => kind.matchLanguageName(all, name, false) ?? kind.matchFilename(all, `file.${name}`));
+}
