@@ -1,14 +1,14 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type LaunchOptions, type Page } from "@playwright/test";
 import type { ScriptedModel } from "./model";
-import { chromiumProgram } from "./paths";
+import { findChromium } from "./paths";
 import type { Server } from "./server";
 import { type Files, World } from "./world";
 
 export { expect };
 
 export const launchOptions: LaunchOptions = {
-  executablePath: chromiumProgram(),
+  executablePath: findChromium(),
   args: [
     "--disable-background-networking",
     "--no-proxy-server",

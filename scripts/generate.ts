@@ -1,0 +1,12 @@
+import { buildUi } from "./lib/build";
+import { webView } from "./lib/packages";
+import { buildEnvironment, run } from "./lib/run";
+import { setUp } from "./lib/setup";
+
+/** Renews `ui/src/api/generated.ts` from the method table. */
+export async function main(): Promise<number> {
+  await setUp(webView);
+  await buildUi();
+  const environment = { ...buildEnvironment, BELAY_RENEW_GENERATED: "1" };
+  return run(["cargo", "test", "--workspace", "--test", "protocol"], { environment });
+}

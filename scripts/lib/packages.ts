@@ -1,0 +1,70 @@
+import { findChromium, findOnPath } from "./paths";
+import { type Command, succeeds } from "./run";
+
+export const MANAGERS = ["apt-get", "dnf", "pacman", "zypper"] as const;
+export type Manager = (typeof MANAGERS)[number];
+
+/** Something that a Linux system has to provide. */
+export interface Need {
+  name: string;
+  isMet(): boolean;
+  packages: Record<Manager, string>;
+}
+
+function program(name: string, packages: Partial<Need["packages"]> = {}): Need {
+  return {
+    name,
+    isMet: () => findOnPath(name) !== undefined,
+    packages: { "apt-get": name, dnf: name, pacman: name, zypper: name, ...packages },
+  };
+}
+
+function library(name: string, debian: string, arch: string): Need {
+  const capability = `pkgconfig(${name})`;
+  return {
+    name,
+    isMet: () => succeeds("pkg-config", "--exists", name),
+    packages: { "apt-get": debian, dnf: capability, pacman: arch, zypper: capability },
+  };
+}
+
+export const compiler: Need[] = [
+  program("cc", { "apt-get": "build-essential", dnf: "gcc", pacman: "gcc", zypper: "gcc" }),
+  program("pkg-config", { dnf: "pkgconf-pkg-config", pacman: "pkgconf" }),
+];
+
+export const webView: Need[] = [
+  library("webkit2gtk-4.1", "libwebkit2gtk-4.1-dev", "webkit2gtk-4.1"),
+  library("dbus-1", "libdbus-1-dev", "dbus"),
+];
+
+export const windowDriver: Need[] = [
+  program("WebKitWebDriver", {
+    "apt-get": "webkit2gtk-driver",
+    dnf: "/usr/bin/WebKitWebDriver",
+    pacman: "webkitgtk-6.0",
+    zypper: "/usr/bin/WebKitWebDriver",
+  }),
+  program("xvfb-run", { "apt-get": "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" }),
+  program("xauth", { dnf: "xorg-x11-xauth", pacman: "xorg-xauth" }),
+];
+
+export const git: Need = program("git");
+export const chromium: Need = { ...program("chromium"), isMet: () => findChromium() !== undefined };
+
+export function installCommands(manager: Manager, needs: Need[]): Command[] {
+  const packages = [...new Set(needs.map((need) => need.packages[manager]))];
+  switch (manager) {
+    case "apt-get":
+      return [
+        ["apt-get", "update"],
+        ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "--no-install-recommends", ...packages],
+      ];
+    case "dnf":
+      return [["dnf", "install", "-y", ...packages]];
+    case "pacman":
+      return [["pacman", "-S", "--needed", "--noconfirm", ...packages]];
+    case "zypper":
+      return [["zypper", "--non-interactive", "install", ...packages]];
+  }
+}
