@@ -1,0 +1,68 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: lines and spans have no identity but their place
+import { memo, type ReactNode, useMemo, useState } from "react";
+import { classes } from "../../../kit/classes";
+import { countOf } from "../../../kit/format";
+import styles from "./CallBody.module.css";
+import { excerpt, terminalLines, toSpans } from "./terminalText";
+
+const PATCH_LINES = 40;
+
+export interface OutputProps {
+  text: string;
+  /** Which end of a long text is shown at first. */
+  keep: "start" | "end";
+  lines: number;
+}
+
+export const Output = memo(function Output({ text, keep, lines }: OutputProps): ReactNode {
+  const [whole, setWhole] = useState(false);
+  const all = useMemo(() => terminalLines(text), [text]);
+  const part = excerpt(all, keep, lines);
+  const more = part !== null && <More lines={all.length} whole={whole} onToggle={() => setWhole(!whole)} />;
+  const shown = whole || part === null ? all.join("\n") : part;
+  return (
+    <>
+      {keep === "end" && more}
+      <pre className={styles.output}>
+        {toSpans(shown).map(({ text, hue, bold, italic, underline }, index) => (
+          <span
+            key={index}
+            data-hue={hue ?? undefined}
+            className={classes(bold && styles.bold, italic && styles.italic, underline && styles.underline)}
+          >
+            {text}
+          </span>
+        ))}
+      </pre>
+      {keep === "start" && more}
+    </>
+  );
+});
+
+export const Patch = memo(function Patch({ patch }: { patch: string }): ReactNode {
+  const [whole, setWhole] = useState(false);
+  const all = patch.replace(/\r?\n$/, "").split(/\r?\n/);
+  return (
+    <>
+      <pre className={styles.patch}>
+        {(whole ? all : all.slice(0, PATCH_LINES)).map((line, index) => {
+          const start = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
+          return (
+            <span key={index} data-sign={line[0]}>
+              {start === undefined ? line || " " : `Line ${Math.max(1, Number(start))}`}
+            </span>
+          );
+        })}
+      </pre>
+      {all.length > PATCH_LINES && <More lines={all.length} whole={whole} onToggle={() => setWhole(!whole)} />}
+    </>
+  );
+});
+
+function More({ lines, whole, onToggle }: { lines: number; whole: boolean; onToggle(): void }): ReactNode {
+  return (
+    <button type="button" className={styles.more} aria-expanded={whole} onClick={onToggle}>
+      {whole ? "Show less" : lines > 1 ? `Show all ${countOf(lines, "line")}` : "Show all"}
+    </button>
+  );
+}

@@ -1,0 +1,63 @@
+import { lazy, type ReactNode, Suspense } from "react";
+import { useActions } from "../actions";
+import { CallView } from "../calls/CallView";
+import type { Block } from "../markdown/blocks";
+import { useHeld } from "../useHeld";
+import { FoldLine, Reasoning, Remark, RetryLine, Waiting } from "./Lines";
+import { Prompt, RoundEnding, RoundRule } from "./RoundParts";
+import styles from "./RowView.module.css";
+import type { Row } from "./rows";
+
+const Markdown = lazy(() => import("../markdown/Markdown").then((module) => ({ default: module.Markdown })));
+
+export interface RowViewProps {
+  row: Row;
+  /** Undefined until the user has opened or closed it. */
+  toggled: boolean | undefined;
+  onToggle(key: string, open: boolean): void;
+  /** The selection reaches into it. */
+  selected: boolean;
+}
+
+export function RowView({ row, toggled, onToggle, selected }: RowViewProps): ReactNode {
+  const disclosure = { open: toggled ?? false, onToggle: () => onToggle(row.key, !toggled) };
+  switch (row.kind) {
+    case "rule":
+      return <RoundRule round={row.round} restorable={!row.abandoned} />;
+    case "prompt":
+      return <Prompt text={row.text} {...disclosure} />;
+    case "reasoning":
+      return <Reasoning text={row.text} thinking={row.thinking} selected={selected} {...disclosure} />;
+    case "block":
+      return <ReplyBlock block={row.block} selected={selected} />;
+    case "call":
+      return <CallView entry={row.call} toggled={toggled} onToggle={onToggle} selected={selected} />;
+    case "retry":
+      return <RetryLine retry={row.retry} pending={row.pending} />;
+    case "remark":
+      return <Remark remark={row.remark} />;
+    case "waiting":
+      return <Waiting since={row.since} stopping={row.stopping} scripted={row.scripted} />;
+    case "end":
+      return <RoundEnding round={row.round} latest={row.latest} />;
+    case "card":
+      return <Card round={row.round} />;
+    case "fold":
+      return <FoldLine fold={row.fold} {...disclosure} />;
+  }
+}
+
+function ReplyBlock({ block, selected }: { block: Block; selected: boolean }): ReactNode {
+  const shown = useHeld(block, selected);
+  return (
+    <div className={styles.reply}>
+      <Suspense fallback={<p className={styles.plain}>{shown.text.trim()}</p>}>
+        <Markdown {...shown} />
+      </Suspense>
+    </div>
+  );
+}
+
+function Card({ round }: { round: number }): ReactNode {
+  return <div className={styles.card}>{useActions().renderCard(round)}</div>;
+}

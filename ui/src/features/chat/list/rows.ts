@@ -1,0 +1,103 @@
+import { type Block, splitBlocks } from "../markdown/blocks";
+import {
+  type Call,
+  type Entry,
+  type Fold,
+  latestRound,
+  type Reply,
+  type Retry,
+  type Reviewed,
+  type Round,
+  type Section,
+  type Transcript,
+  type Warning,
+} from "../transcript/transcript";
+
+type Content =
+  | { kind: "rule"; round: Round }
+  | { kind: "prompt"; text: string }
+  | { kind: "reasoning"; text: string; thinking: boolean }
+  | { kind: "block"; block: Block }
+  | { kind: "call"; call: Call }
+  | { kind: "retry"; retry: Retry; pending: boolean }
+  | { kind: "remark"; remark: Warning | Reviewed }
+  | { kind: "waiting"; since: number; stopping: boolean; scripted: boolean }
+  | { kind: "end"; round: Round; latest: boolean }
+  | { kind: "card"; round: number }
+  | { kind: "fold"; fold: Fold };
+
+export type Row = Content & { key: string; abandoned: boolean };
+
+/** What the user opened or closed, by row key. */
+export type Toggles = ReadonlyMap<string, boolean>;
+
+const blockCache = new WeakMap<Reply, Block[]>();
+
+/** The transcript as the flat list that is scrolled. A long reply is many rows. */
+export function toRows(transcript: Transcript, toggles: Toggles): Row[] {
+  const rows: Row[] = [];
+  const latest = latestRound(transcript);
+  let abandoned = false;
+  const add = (key: string, content: Content): number => rows.push({ ...content, key, abandoned });
+
+  function addReply(reply: Reply, streaming: boolean): void {
+    if (reply.reasoning.trim()) {
+      add(`${reply.key}-reasoning`, { kind: "reasoning", text: reply.reasoning, thinking: streaming && !reply.text });
+    }
+    const blocks = blockCache.get(reply) ?? splitBlocks(reply.text);
+    blockCache.set(reply, blocks);
+    for (const [index, block] of blocks.entries()) add(`${reply.key}-${index}`, { kind: "block", block });
+  }
+
+  function addEntry(entry: Entry, pending: boolean): void {
+    if (entry.kind === "reply") addReply(entry, false);
+    else if (entry.kind === "call") add(entry.key, { kind: "call", call: entry });
+    else if (entry.kind === "retry") add(entry.key, { kind: "retry", retry: entry, pending });
+    else add(entry.key, { kind: "remark", remark: entry });
+  }
+
+  function addRound(round: Round): void {
+    const { key, end, entries, streaming, stopping, scripted } = round;
+    add(key, { kind: "rule", round });
+    add(`${key}-prompt`, { kind: "prompt", text: round.prompt });
+    const last = entries.at(-1);
+    for (const entry of entries) addEntry(entry, entry === last && !end && !streaming);
+    if (streaming) addReply(streaming, true);
+    if (end) {
+      if (end.stop !== "done") add(`${key}-end`, { kind: "end", round, latest: round === latest });
+      add(`${key}-card`, { kind: "card", round: round.number });
+    } else if (stopping || !entries.some((entry) => entry.kind === "call" && !entry.end)) {
+      const since = last?.kind === "retry" && !streaming ? last.resumesAt : round.lastEventAt;
+      add(`${key}-waiting`, { kind: "waiting", since, stopping, scripted });
+    }
+  }
+
+  function addSection(section: Section): void {
+    if (section.kind === "round") addRound(section);
+    else if (section.kind !== "fold") addEntry(section, false);
+    else {
+      add(section.key, { kind: "fold", fold: section });
+      abandoned = true;
+      if (toggles.get(section.key)) section.sections.forEach(addSection);
+      abandoned = false;
+    }
+  }
+
+  transcript.sections.forEach(addSection);
+  return rows;
+}
+
+/** A guess in pixels, until the row has been seen. */
+export function estimateHeight(row: Row | undefined): number {
+  const textHeight = (text: string): number => 20 * Math.ceil(text.length / 48);
+  switch (row?.kind) {
+    case "rule":
+      return 40;
+    case "prompt":
+      return 24 + Math.min(240, textHeight(row.text));
+    case "block":
+      return 12 + textHeight(row.block.text);
+    default:
+      return 24;
+  }
+}

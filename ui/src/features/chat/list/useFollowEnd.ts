@@ -1,0 +1,72 @@
+import { type RefObject, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+
+/** Scrolling down to within this many pixels of the end counts as reaching it, as the end keeps moving. */
+const REACH = 32;
+
+export interface FollowEnd {
+  /** The end is out of view. */
+  away: boolean;
+  following: RefObject<boolean>;
+  jump(): void;
+  /** Lets the next growth happen below the view: the user opened something and wants to read it from its top. */
+  stay(): void;
+}
+
+/** Keeps the end of a growing list in view for as long as the user leaves it there and selects nothing. */
+export function useFollowEnd(scroller: RefObject<HTMLElement | null>): FollowEnd {
+  const following = useRef(true);
+  const lastTop = useRef(0);
+  const staying = useRef(false);
+  const [away, setAway] = useState(false);
+
+  const settle = useCallback(() => {
+    const element = scroller.current;
+    if (!element || element.clientHeight === 0) return;
+    const gap = element.scrollHeight - element.clientHeight - element.scrollTop;
+    const moved = element.scrollTop - lastTop.current;
+    if (gap <= 1) following.current = true;
+    else if (moved <= -1 || staying.current || hasSelection(element)) following.current = false;
+    else if (moved > 0 && gap < REACH) following.current = true;
+    if (following.current && gap > 1) element.scrollTop = element.scrollHeight;
+    lastTop.current = element.scrollTop;
+    setAway(!following.current && gap > REACH);
+  }, [scroller]);
+
+  useLayoutEffect(settle);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const observer = new ResizeObserver(settle);
+    observer.observe(element);
+    element.addEventListener("scroll", settle, { passive: true });
+    return () => {
+      observer.disconnect();
+      element.removeEventListener("scroll", settle);
+    };
+  }, [scroller, settle]);
+
+  const jump = useCallback(() => {
+    const element = scroller.current;
+    if (!element) return;
+    if (hasSelection(element)) getSelection()?.removeAllRanges();
+    element.scrollTop = element.scrollHeight;
+    settle();
+  }, [scroller, settle]);
+
+  const stay = useCallback(() => {
+    staying.current = true;
+    // The row is measured in the next frame, and the list takes its new height by the one after.
+    const release = (): void => {
+      staying.current = false;
+    };
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(release)));
+  }, []);
+
+  return { away, following, jump, stay };
+}
+
+function hasSelection(element: HTMLElement): boolean {
+  const selection = getSelection();
+  return selection !== null && !selection.isCollapsed && element.contains(selection.anchorNode);
+}

@@ -1,0 +1,169 @@
+import type { Event, ToolCall } from "../../../api";
+import {
+  type Call,
+  type Entry,
+  type EventOf,
+  type Fold,
+  LIVE_OUTPUT_LIMIT,
+  type Reply,
+  type Reviewed,
+  type Round,
+  type RoundEnd,
+  runningRound,
+  type Section,
+  type Transcript,
+  type Warning,
+} from "./transcript";
+
+/**
+ * Adds events to a transcript, skipping those that it already has. Parts that do not change keep their identity.
+ *
+ * Law: the result is the same however the events are batched or repeated, and whether or not the pieces of
+ * finished replies and calls are among them.
+ */
+export function applyEvents(transcript: Transcript, events: readonly Event[]): Transcript {
+  let current = transcript;
+  for (const event of events.toSorted((first, second) => first.sequence - second.sequence)) {
+    if (event.sequence > current.sequence) current = { sequence: event.sequence, sections: apply(current, event) };
+  }
+  return current;
+}
+
+/** Ends the running round, for when no process runs it any more. */
+export function interrupt(transcript: Transcript): Transcript {
+  const round = runningRound(transcript);
+  if (!round) return transcript;
+  return { ...transcript, sections: transcript.sections.with(-1, finish(round, { stop: "interrupted", error: null })) };
+}
+
+function apply(transcript: Transcript, event: Event): Section[] {
+  if (event.type === "round_start") return [...interrupt(transcript).sections, start(event)];
+  if (event.type === "checkpoint_restored") return fold(interrupt(transcript).sections, event);
+  const round = runningRound(transcript);
+  if (round) return transcript.sections.with(-1, advance({ ...round, lastEventAt: event.time }, event));
+  const remark = toRemark(event);
+  return remark ? [...transcript.sections, remark] : transcript.sections;
+}
+
+function start(event: EventOf<"round_start">): Round {
+  return {
+    kind: "round",
+    key: `round-${event.round}`,
+    number: event.round,
+    prompt: event.prompt,
+    model: event.model,
+    scripted: event.scripted,
+    entries: [],
+    replies: 0,
+    streaming: null,
+    lastEventAt: event.time,
+    stopping: false,
+    end: null,
+  };
+}
+
+function advance(round: Round, event: Event): Round {
+  switch (event.type) {
+    case "reply_piece": {
+      const { text, reasoning } = round.streaming ?? { text: "", reasoning: "" };
+      return { ...round, streaming: nextReply(round, text + event.text, reasoning + event.reasoning) };
+    }
+    case "reply": {
+      const calls = event.calls.map((call, index) => queue(call, `call-${event.sequence}-${index}`));
+      const entries = [...round.entries, nextReply(round, event.text, event.reasoning), ...calls];
+      return { ...round, entries, replies: round.replies + 1, streaming: null };
+    }
+    case "retry": {
+      const earlier = round.entries.at(-1)?.kind === "retry" ? round.entries.slice(0, -1) : round.entries;
+      const retry: Entry = {
+        kind: "retry",
+        key: `retry-${event.sequence}`,
+        reason: event.reason,
+        attempt: event.attempt,
+        resumesAt: event.time + event.wait_ms,
+      };
+      return { ...round, entries: [...earlier, retry], streaming: null };
+    }
+    case "approval_asked":
+      return changeCall(round, event.call, () => ({ approval: event.request }));
+    case "approval_decided":
+      return changeCall(round, event.call, () => ({ approval: null, note: event.note }));
+    case "call_start":
+      return changeCall(round, event.call, () => ({ phase: "running", startedAt: event.time }));
+    case "call_output":
+      return changeCall(round, event.call, (call) => ({
+        liveOutput: (call.liveOutput + event.text).slice(-LIVE_OUTPUT_LIMIT),
+      }));
+    case "call_end":
+      return changeCall(round, event.call, () => ({ phase: "ended", approval: null, liveOutput: "", end: event }));
+    case "stop_requested":
+      return { ...round, stopping: true };
+    case "round_end":
+      return finish(round, { stop: event.stop, error: event.error });
+    default: {
+      const remark = toRemark(event);
+      return remark ? { ...round, entries: [...round.entries, remark] } : round;
+    }
+  }
+}
+
+/** A reply has the same key while it streams and once it is stored, so its view is not rebuilt. */
+function nextReply(round: Round, text: string, reasoning: string): Reply {
+  return { kind: "reply", key: `${round.key}-reply-${round.replies}`, text, reasoning };
+}
+
+function queue(call: ToolCall, key: string): Call {
+  return {
+    kind: "call",
+    key,
+    call,
+    phase: "queued",
+    approval: null,
+    note: null,
+    startedAt: null,
+    liveOutput: "",
+    end: null,
+  };
+}
+
+function changeCall(round: Round, id: string, change: (call: Call) => Partial<Call>): Round {
+  const index = round.entries.findLastIndex((entry) => entry.kind === "call" && entry.call.id === id);
+  const call = round.entries[index];
+  if (call?.kind !== "call") return round;
+  return { ...round, entries: round.entries.with(index, { ...call, ...change(call) }) };
+}
+
+function finish(round: Round, end: RoundEnd): Round {
+  const entries = round.entries.map(
+    (entry): Entry => (entry.kind === "call" && !entry.end ? { ...entry, phase: "dropped", approval: null } : entry),
+  );
+  if (round.streaming) entries.push(round.streaming);
+  return { ...round, entries, streaming: null, stopping: false, end };
+}
+
+function toRemark(event: Event): Warning | Reviewed | null {
+  const key = `remark-${event.sequence}`;
+  if (event.type === "warning") return { kind: "warning", key, message: event.message };
+  if (event.type === "reviewed" && (event.action === "undo" || event.action === "redo")) {
+    return { kind: "reviewed", key, action: event.action, paths: event.paths };
+  }
+  return null;
+}
+
+/** Everything from the restored round on goes into one fold, earlier folds among it too. */
+function fold(sections: Section[], event: EventOf<"checkpoint_restored">): Section[] {
+  const first = sections.findIndex((section) => reaches(section, event.to_round));
+  if (first < 0) return sections;
+  const folded: Fold = {
+    kind: "fold",
+    key: `fold-${event.sequence}`,
+    sections: sections.slice(first).flatMap((section) => (section.kind === "fold" ? section.sections : [section])),
+    filesKept: event.files_kept,
+  };
+  return [...sections.slice(0, first), folded];
+}
+
+function reaches(section: Section, round: number): boolean {
+  if (section.kind === "fold") return section.sections.some((inner) => reaches(inner, round));
+  return section.kind === "round" && section.number >= round;
+}
