@@ -38,10 +38,19 @@ export function scrubbed(environment: Environment, home: string): Environment {
     CARGO_HOME: join(homedir(), ".cargo"),
     RUSTUP_HOME: join(homedir(), ".rustup"),
     ...Object.fromEntries(kept),
+    ...livingIn(home),
     NO_PROXY: direct,
+    BELAY_HOME: join(home, "belay"),
+  };
+}
+
+/** The variables that move a process into a scratch home. */
+export function livingIn(home: string): Environment {
+  return {
     HOME: home,
     USERPROFILE: home,
-    BELAY_HOME: join(home, "belay"),
     GIT_CONFIG_NOSYSTEM: "1",
+    // With no address at all, a D-Bus client finds the user's own bus, and through it their keychain.
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(home, "no-bus")}`,
   };
 }

@@ -50,6 +50,7 @@ export const windowDriver: Need[] = [
 ];
 
 export const git: Need = program("git");
+export const gnuTime: Need = program("time");
 export const chromium: Need = { ...program("chromium"), isMet: () => findChromium() !== undefined };
 
 export function installCommands(manager: Manager, needs: Need[]): Command[] {

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync,
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { livingIn } from "../../scripts/lib/environment";
 import type { Event } from "../../ui/src/api/generated";
 import { ScriptedModel, type Step, say } from "./model";
 import { cliProgram, uiFolder } from "./paths";
@@ -36,12 +37,10 @@ export class World {
     for (const folder of [this.home, this.belayHome, this.workspace, temporary]) mkdirSync(folder);
     this.environment = {
       ...Object.fromEntries(inherited.map((name) => [name, process.env[name]])),
-      HOME: this.home,
-      USERPROFILE: this.home,
+      ...livingIn(this.home),
       TMPDIR: temporary,
       TEMP: temporary,
       LANG: "C.UTF-8",
-      GIT_CONFIG_NOSYSTEM: "1",
       BELAY_HOME: this.belayHome,
       BELAY_UI_DIR: uiFolder,
       BELAY_BASE_URL: model.url,
