@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { ApiError } from "../../../api";
+import { end, piece, record, reply, start } from "./events.test-support";
+import { followSession } from "./feed";
+import { applyEvents } from "./reduce";
+import { emptyTranscript, latestRound } from "./transcript";
+
+const events = record(start("go"), piece("a"), piece("b"), reply("ab"), { type: "stop_requested" }, end());
+const upTo = (count) => applyEvents(emptyTranscript, events.slice(0, count));
+
+function follow() {
+  const loads = [];
+  const states = [];
+  const deferred = [];
+  const handlers = new Set();
+  const source = {
+    load: () => new Promise((resolve, reject) => loads.push({ resolve, reject })),
+    onNotice(handler) {
+      handlers.add(handler);
+      return () => handlers.delete(handler);
+    },
+    defer: (work) => deferred.push(work),
+  };
+  const feed = followSession("one", source, (state) => states.push(state));
+  function notify(...notices) {
+    for (const notice of notices) for (const handler of handlers) handler(notice);
+    for (const work of deferred.splice(0)) work();
+  }
+  return {
+    feed,
+    loads,
+    states,
+    notify,
+    publish: (...published) => notify(...published.map((event) => ({ type: "event", workspace: "/w", event }))),
+    async answer(index, loaded, running = true) {
+      loads[index].resolve({ session: { title: "Title", running }, events: loaded });
+      await Promise.resolve();
+    },
+  };
+}
+
+test("events that arrive during the load are merged with it", async () => {
+  const { publish, answer, states } = follow();
+  publish(events[1], events[2]);
+  expect(states).toEqual([]);
+  await answer(0, events.slice(0, 2));
+  expect(states).toEqual([{ transcript: upTo(3), title: "Title", error: null }]);
+});
+
+test("a burst is published once, and other sessions are ignored", async () => {
+  const { publish, answer, states } = follow();
+  await answer(0, events.slice(0, 1));
+  publish(events[1], events[2], { ...events[5], session: "other" });
+  expect(states.map((state) => state.transcript)).toEqual([upTo(1), upTo(3)]);
+});
+
+test("lagging reloads, and only the newest load counts", async () => {
+  const { notify, answer, states } = follow();
+  notify({ type: "lagged" });
+  await answer(1, events, false);
+  await answer(0, events.slice(0, 1));
+  expect(states.map((state) => state.transcript)).toEqual([upTo(6)]);
+});
+
+test("an event that was overtaken reloads, and a repeat or a dropped piece does not", async () => {
+  const { publish, answer, loads } = follow();
+  await answer(0, events.slice(0, 1));
+  publish(events[4]);
+  publish(events[0], events[1]);
+  expect(loads).toHaveLength(1);
+  publish(events[3]);
+  expect(loads).toHaveLength(2);
+});
+
+test("a round that no process runs is interrupted, until an event shows otherwise", async () => {
+  const { publish, answer, states } = follow();
+  await answer(0, events.slice(0, 2), false);
+  expect(latestRound(states.at(-1).transcript).end.stop).toBe("interrupted");
+  publish(events[2]);
+  expect(states.at(-1).transcript).toEqual(upTo(3));
+});
+
+test("a failed reload keeps the transcript, and skips no event", async () => {
+  const { feed, publish, answer, loads, states } = follow();
+  await answer(0, events.slice(0, 1));
+  feed.reload();
+  const error = { code: "io_error", message: "Not connected.", hint: "Reconnect." };
+  loads[1].reject(new ApiError(error));
+  await Promise.resolve();
+  publish(events[5]);
+  expect(states.at(-1)).toEqual({ transcript: upTo(1), title: "Title", error });
+  feed.reload();
+  await answer(2, events, false);
+  expect(states.at(-1)).toEqual({ transcript: upTo(6), title: "Title", error: null });
+});
+
+test("a closed feed publishes nothing", async () => {
+  const { feed, answer, states } = follow();
+  feed.close();
+  await answer(0, events);
+  expect(states).toEqual([]);
+});
