@@ -5,6 +5,8 @@ export interface Command {
   title: string;
   /** Such as "Mod+Shift+P". A key without Mod, Ctrl or Alt is not taken from a text field. */
   keys?: string;
+  /** A held key runs it again and again. By default it runs once. */
+  repeats?: boolean;
   run(): unknown;
 }
 

@@ -1,0 +1,47 @@
+import { useEffect, useMemo, useState } from "react";
+import { call, toWireError } from "../../api";
+import { coalesce } from "../../kit/coalesce";
+import { useNotices, useWindowEvent } from "../../kit/notices";
+import { affects, flatten, type Listing, type Row } from "./tree";
+
+interface Tree {
+  rows: Row[];
+  listings: ReadonlyMap<string, Listing>;
+  reload(): void;
+}
+
+/** Lists each folder while it is on show, and again when it changes. */
+export function useTree(workspace: string, expanded: readonly string[]): Tree {
+  const [listings, setListings] = useState<ReadonlyMap<string, Listing>>(new Map());
+  const [loaders] = useState(() => new Map<string, () => void>());
+  const rows = useMemo(() => flatten(listings, new Set(expanded)), [listings, expanded]);
+
+  useEffect(() => {
+    const shown = new Set(["", ...rows.filter((row) => row.open).map((row) => row.path)]);
+    for (const path of loaders.keys()) if (!shown.has(path)) loaders.delete(path);
+    for (const path of shown) {
+      if (loaders.has(path)) continue;
+      const load = coalesce(async () => {
+        const listing: Listing = await call("files.list", { workspace, path }).then(
+          (entries) => ({ entries }),
+          (thrown: unknown) => ({ error: toWireError(thrown) }),
+        );
+        setListings((others) => new Map(others).set(path, listing));
+      });
+      loaders.set(path, load);
+      load();
+    }
+  }, [workspace, rows, loaders]);
+
+  function reload(changed: readonly string[] = []): void {
+    for (const [folder, load] of loaders) if (affects(changed, folder)) load();
+  }
+
+  useNotices((notice) => {
+    if (notice.type === "lagged") reload();
+    else if (notice.type === "files_changed" && notice.workspace === workspace) reload(notice.paths);
+  });
+  useWindowEvent("focus", () => reload());
+
+  return { rows, listings, reload: () => reload() };
+}

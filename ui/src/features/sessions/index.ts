@@ -1,0 +1,2 @@
+export { SessionList } from "./SessionList";
+export { type Sessions, useSessions } from "./useSessions";

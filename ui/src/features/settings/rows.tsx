@@ -1,0 +1,89 @@
+import { type ReactNode, useId, useState } from "react";
+import { Switch, TextInput } from "../../kit/fields";
+import { showError } from "../../kit/toast";
+import styles from "./Settings.module.css";
+
+export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <section aria-labelledby={id}>
+      <h3 id={id} className={styles.sectionTitle}>
+        {title}
+      </h3>
+      <div className={styles.card}>{children}</div>
+    </section>
+  );
+}
+
+/** What ties a control to its row's label and help. */
+export interface Naming {
+  id: string;
+  "aria-describedby": string;
+}
+
+interface RowProps {
+  label: string;
+  help: ReactNode;
+  /** The control is not one that a label can point at, and names itself. */
+  selfNamed?: boolean;
+  children(naming: Naming): ReactNode;
+}
+
+export function Row({ label, help, selfNamed, children }: RowProps): ReactNode {
+  const id = useId();
+  return (
+    <div className={styles.row}>
+      <div className={styles.words}>
+        {selfNamed ? <span>{label}</span> : <label htmlFor={id}>{label}</label>}
+        <p id={`${id}-help`} className={styles.help}>
+          {help}
+        </p>
+      </div>
+      {children({ id, "aria-describedby": `${id}-help` })}
+    </div>
+  );
+}
+
+interface ValueRowProps<Value> {
+  label: string;
+  help: string;
+  value: Value;
+  onSave(value: Value): Promise<unknown>;
+}
+
+export function SwitchRow({ label, help, value, onSave }: ValueRowProps<boolean>): ReactNode {
+  return (
+    <Row label={label} help={help}>
+      {(naming) => <Switch {...naming} checked={value} onChange={(checked) => onSave(checked).catch(showError)} />}
+    </Row>
+  );
+}
+
+/** A whole number from 1 to `most`, saved on Enter or when the focus leaves. */
+export function NumberRow({ label, help, value, most, onSave }: ValueRowProps<number> & { most: number }): ReactNode {
+  const [draft, setDraft] = useState<string | null>(null);
+  const invalid = draft !== null && !(/^\d+$/.test(draft.trim()) && Number(draft) >= 1 && Number(draft) <= most);
+
+  function commit(): void {
+    if (draft === null || invalid) return;
+    onSave(Number(draft)).then(() => setDraft((latest) => (latest === draft ? null : latest)), showError);
+  }
+
+  const complaint = <span className={styles.bad}>Enter a whole number from 1 to {most.toLocaleString("en-US")}.</span>;
+  return (
+    <Row label={label} help={invalid ? complaint : help}>
+      {(naming) => (
+        <TextInput
+          {...naming}
+          className={styles.number}
+          inputMode="numeric"
+          aria-invalid={invalid}
+          value={draft ?? value}
+          onChange={(event) => setDraft(event.target.value)}
+          onBlur={commit}
+          onKeyDown={(event) => event.key === "Enter" && commit()}
+        />
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,141 @@
+import { CornerLeftUp, Folder } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { call, type FolderChoices, toWireError, type WireError } from "../../api";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { TextInput } from "../../kit/fields";
+import styles from "./FolderDialog.module.css";
+
+export interface FolderDialogProps {
+  /** It rejects with the reason when the folder does not open. */
+  onOpen(path: string): Promise<void>;
+  onClose(): void;
+}
+
+function withSeparator(path: string): string {
+  if (/[\\/]$/.test(path)) return path;
+  return path + (/^(\w:|\\)/.test(path) ? "\\" : "/");
+}
+
+export function FolderDialog({ onOpen, onClose }: FolderDialogProps): ReactNode {
+  const [path, setPath] = useState("~/");
+  const [listed, setListed] = useState<{ path: string; choices: FolderChoices | WireError } | null>(null);
+  const [failure, setFailure] = useState<WireError | null>(null);
+  const [highlighted, setHighlighted] = useState(-1);
+  const input = useRef<HTMLInputElement>(null);
+  const id = useId();
+
+  useEffect(() => {
+    let wanted = true;
+    void call("workspace.browse", { path })
+      .catch(toWireError)
+      .then((choices) => wanted && setListed({ path, choices }));
+    return () => {
+      wanted = false;
+    };
+  }, [path]);
+
+  const choices = listed && "folders" in listed.choices ? listed.choices : null;
+  const folders = choices?.folders ?? [];
+  const parent = choices?.parent;
+
+  function type(text: string): void {
+    setPath(text);
+    setHighlighted(-1);
+    setFailure(null);
+  }
+
+  function enter(folder: string): void {
+    type(withSeparator(folder));
+    input.current?.focus();
+  }
+
+  function open(): void {
+    if (path.trim() !== "") onOpen(path.trim()).then(onClose, (thrown) => setFailure(toWireError(thrown)));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const completes = listed?.path === path && !/[\\/]$/.test(path);
+    const chosen = folders[highlighted];
+    const completion = chosen ?? (completes ? folders[0] : undefined);
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      const next = Math.max(-1, Math.min(folders.length - 1, highlighted + (event.key === "ArrowDown" ? 1 : -1)));
+      setHighlighted(next);
+      document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
+    } else if (event.key === "Tab" && !event.shiftKey && completion) enter(completion);
+    else if (event.key === "Enter") chosen ? enter(chosen) : open();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <Dialog
+      open
+      onClose={onClose}
+      title="Open Folder"
+      description="Type a path on the machine that runs Belay. Tab completes it."
+      footer={
+        <>
+          <Button
+            className={styles.up}
+            variant="ghost"
+            icon={CornerLeftUp}
+            disabled={!parent}
+            onClick={() => parent && enter(parent)}
+          >
+            Parent folder
+          </Button>
+          <Button variant="ghost" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button variant="primary" disabled={path.trim() === ""} onClick={open}>
+            Open
+          </Button>
+        </>
+      }
+    >
+      <TextInput
+        ref={input}
+        data-autofocus
+        className={styles.path}
+        role="combobox"
+        aria-label="Folder path"
+        aria-autocomplete="list"
+        aria-expanded={folders.length > 0}
+        aria-controls={id}
+        aria-activedescendant={highlighted < 0 ? undefined : `${id}-${highlighted}`}
+        aria-invalid={failure !== null}
+        value={path}
+        onChange={(event) => type(event.target.value)}
+        onFocus={({ target }) => target.setSelectionRange(path.length, path.length)}
+        onKeyDown={onKeyDown}
+      />
+      {failure && (
+        <p className={styles.failure} role="alert">
+          {failure.message} {failure.hint}
+        </p>
+      )}
+      <div id={id} className={styles.list} role="listbox" aria-label="Folders" hidden={folders.length === 0}>
+        {folders.map((folder, index) => (
+          // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: The field holds the focus and the keys.
+          <div
+            key={folder}
+            id={`${id}-${index}`}
+            className={styles.folder}
+            role="option"
+            aria-selected={index === highlighted}
+            onClick={() => enter(folder)}
+          >
+            <Folder size={14} color="var(--muted)" aria-hidden />
+            {folder.split(/[\\/]/).at(-1)}
+          </div>
+        ))}
+      </div>
+      {folders.length === 0 && (
+        <p className={styles.none}>
+          {!listed ? "Loading…" : "message" in listed.choices ? !failure && listed.choices.message : "No folders here."}
+        </p>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,91 @@
+import { CircleAlert, Compass, Folder, FolderOpen, FolderX, Plug, X } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { call, type RecentWorkspace, type WireError } from "../../api";
+import { Button, IconButton } from "../../kit/Button";
+import { formatAge } from "../../kit/format";
+import { showError } from "../../kit/toast";
+import { FirstSteps } from "./FirstSteps";
+import { Logo } from "./Logo";
+import styles from "./Welcome.module.css";
+
+export interface WelcomeProps {
+  /** Why the folder that was asked for did not open. */
+  failure: WireError | null;
+  needsModel: boolean;
+  onOpen(path: string): void;
+  onChooseFolder(): void;
+  onConnect(): void;
+  onTour(): void;
+}
+
+export function Welcome({ failure, needsModel, onOpen, onChooseFolder, onConnect, onTour }: WelcomeProps): ReactNode {
+  const [recent, setRecent] = useState<RecentWorkspace[] | null>(null);
+  const load = useCallback(() => void call("workspace.recent", {}).then(setRecent, showError), []);
+  useEffect(load, [load]);
+
+  return (
+    <main className={styles.page}>
+      <div className={styles.column}>
+        <div className={styles.brand}>
+          <Logo size={44} />
+          <div>
+            <h1 className={styles.name}>Belay</h1>
+            <p className={styles.muted}>Work beside a coding agent, and take back whatever it does.</p>
+          </div>
+        </div>
+        {failure && (
+          <div className={styles.failure} role="alert">
+            <CircleAlert size={14} aria-hidden />
+            <p>
+              {failure.message} <span className={styles.muted}>{failure.hint}</span>
+            </p>
+          </div>
+        )}
+        {needsModel && <FirstSteps onConnect={onConnect} onTour={onTour} />}
+        <div>
+          <div className={styles.listHeading}>
+            <h2 className={styles.stepTitle}>Recent folders</h2>
+            <Button
+              variant={needsModel ? "secondary" : "primary"}
+              icon={FolderOpen}
+              keys="Mod+O"
+              onClick={onChooseFolder}
+            >
+              Open Folder
+            </Button>
+          </div>
+          {recent?.length === 0 && <p className={styles.none}>None yet. Open a project's folder to begin.</p>}
+          <ul className={styles.recents}>
+            {recent?.map(({ path, name, opened, exists }) => (
+              <li key={path} className={styles.recent}>
+                <button type="button" className={styles.open} title={path} onClick={() => onOpen(path)}>
+                  {exists ? <Folder size={14} aria-hidden /> : <FolderX size={14} aria-hidden />}
+                  <span className={styles.folderName}>{name}</span>
+                  <span className={styles.path}>{path}</span>
+                  <span>{exists ? formatAge(opened) : "missing"}</span>
+                </button>
+                <IconButton
+                  className={styles.forget}
+                  icon={X}
+                  size={14}
+                  label={`Remove ${name} from this list`}
+                  onClick={() => call("workspace.forget", { workspace: path }).then(load, showError)}
+                />
+              </li>
+            ))}
+          </ul>
+        </div>
+        {!needsModel && (
+          <div className={styles.more}>
+            <Button variant="ghost" icon={Plug} onClick={onConnect}>
+              Change the model
+            </Button>
+            <Button variant="ghost" icon={Compass} onClick={onTour}>
+              Take the tour
+            </Button>
+          </div>
+        )}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,25 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import styles from "./Banner.module.css";
+
+export interface BannerProps {
+  icon: LucideIcon;
+  tone: "note" | "warning" | "error";
+  title: string;
+  detail?: string;
+  /** Its buttons. */
+  children?: ReactNode;
+}
+
+/** A strip across a pane, for a state that lasts until something is done about it. */
+export function Banner({ icon: Icon, tone, title, detail, children }: BannerProps): ReactNode {
+  return (
+    <div className={styles.banner} data-tone={tone} role={tone === "note" ? "status" : "alert"}>
+      <Icon size={14} aria-hidden />
+      <p className={styles.text}>
+        <span className={styles.title}>{title}</span> {detail}
+      </p>
+      {children && <div className={styles.actions}>{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { type ReactNode, Suspense, useEffect, useState } from "react";
+import { isDesktop, type Theme, type WireError } from "../api";
+import { ConnectDialog, hasModel, saveSettings, useSettings } from "../features/settings";
+import { FolderDialog, Welcome } from "../features/welcome";
+import { useCommands } from "../kit/commands";
+import { ErrorState, Loading } from "../kit/states";
+import { showError } from "../kit/toast";
+import { Banners, useConnection } from "./Banners";
+import { Boundary } from "./Boundary";
+import { chooseFolder, chooseFolderByPath, useFolderDialog } from "./folders";
+import { openSpotlight, Spotlight } from "./spotlight/Spotlight";
+import { Toasts } from "./Toasts";
+import { Workbench } from "./Workbench";
+import styles from "./Workbench.module.css";
+import { openFirstScreen, openWorkspace, startTour, useScreen } from "./workspace";
+
+const THEMES: [Theme, string][] = [
+  ["system", "Follow the System"],
+  ["dark", "Dark"],
+  ["light", "Light"],
+];
+
+export function App(): ReactNode {
+  const { screen } = useScreen();
+  const folderDialog = useFolderDialog();
+  const connected = useConnection(({ connection }) => connection === "connected");
+
+  useCommands([
+    { id: "spotlight.commands", title: "Show All Commands", keys: "Mod+Shift+P", run: () => openSpotlight(">") },
+    { id: "workspace.open", title: "Open Folder…", keys: "Mod+O", run: chooseFolder },
+    ...(isDesktop ? [{ id: "workspace.openPath", title: "Open Folder by Path…", run: chooseFolderByPath }] : []),
+    { id: "app.tour", title: "Take the Tour", run: startTour },
+    ...THEMES.map(([theme, name]) => ({
+      id: `theme.${theme}`,
+      title: `Theme: ${name}`,
+      run: () => saveSettings({ theme }),
+    })),
+  ]);
+
+  return (
+    <div className={styles.window}>
+      <Boundary name="The window">
+        {screen.kind === "workbench" && <Workbench key={screen.workspace.path} workspace={screen.workspace} />}
+        {screen.kind === "welcome" && <WelcomeScreen failure={screen.failure} />}
+        {screen.kind === "opening" && <Loading label="Opening…" />}
+        {screen.kind === "failed" && (
+          <main className={styles.window}>
+            <h1 className="visually-hidden">Belay</h1>
+            {connected ? <ErrorState error={screen.error} onRetry={openFirstScreen} /> : <Banners />}
+          </main>
+        )}
+      </Boundary>
+      {folderDialog.open && (
+        <FolderDialog onOpen={openWorkspace} onClose={() => useFolderDialog.setState({ open: false })} />
+      )}
+      <Toasts />
+    </div>
+  );
+}
+
+function WelcomeScreen({ failure }: { failure: WireError | null }): ReactNode {
+  const { settings } = useSettings();
+  const [connecting, setConnecting] = useState(false);
+  const connect = (): void => setConnecting(true);
+
+  useCommands([{ id: "settings.model", title: "Connect a Model…", keys: "Mod+,", run: connect }]);
+  useEffect(() => {
+    document.title = "Belay";
+  }, []);
+
+  return (
+    <>
+      <header>
+        <Banners />
+      </header>
+      <Welcome
+        failure={failure}
+        needsModel={settings !== null && !hasModel(settings)}
+        onOpen={(path) => openWorkspace(path).catch(showError)}
+        onChooseFolder={() => chooseFolder().catch(showError)}
+        onConnect={connect}
+        onTour={() => startTour().catch(showError)}
+      />
+      <Suspense>
+        {connecting && settings && <ConnectDialog settings={settings} onClose={() => setConnecting(false)} />}
+      </Suspense>
+      <Spotlight places={null} />
+    </>
+  );
+}

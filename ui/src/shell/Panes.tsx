@@ -1,0 +1,80 @@
+import { type ReactNode, useLayoutEffect, useState } from "react";
+import { Group, Panel, type PanelImperativeHandle, Separator, usePanelCallbackRef } from "react-resizable-panels";
+import { changeLayout, type Layout } from "./layout";
+import styles from "./Panes.module.css";
+
+interface PanesProps {
+  layout: Layout;
+  sidebar: ReactNode;
+  centre: ReactNode;
+  chat: ReactNode;
+}
+
+function useSize(open: boolean, width: number): ReturnType<typeof usePanelCallbackRef> {
+  const [panel, setPanel] = usePanelCallbackRef();
+  useLayoutEffect(() => {
+    if (open) panel?.resize(width);
+    else panel?.collapse();
+  }, [panel, open, width]);
+  return [panel, setPanel];
+}
+
+/** A pane that is hidden stays mounted, so it keeps its state and its commands. */
+export function Panes({ layout, sidebar, centre, chat }: PanesProps): ReactNode {
+  const { sidebarOpen, sidebarWidth, chatOpen, chatWidth, chatWide } = layout;
+  const [initial] = useState(layout);
+  const [sidebarPanel, setSidebarPanel] = useSize(sidebarOpen, sidebarWidth);
+  const [chatPanel, setChatPanel] = useSize(chatOpen, chatWidth);
+
+  function rememberSizes(): void {
+    const widthOf = (panel: PanelImperativeHandle | null): number => Math.round(panel?.getSize().inPixels ?? 0);
+    const [left, right] = [widthOf(sidebarPanel), widthOf(chatPanel)];
+    changeLayout({
+      sidebarOpen: left > 0,
+      sidebarWidth: left || sidebarWidth,
+      chatOpen: right > 0,
+      chatWidth: right || chatWidth,
+    });
+  }
+
+  const side = { collapsible: true, groupResizeBehavior: "preserve-pixel-size" } as const;
+  const separator = { className: styles.separator, disableDoubleClick: true, inert: chatWide };
+  return (
+    <Group
+      className={styles.panes}
+      disabled={chatWide}
+      onLayoutChanged={(_, { isUserInteraction }) => isUserInteraction && requestAnimationFrame(rememberSizes)}
+    >
+      <Panel
+        {...side}
+        id="sidebar"
+        panelRef={setSidebarPanel}
+        minSize={160}
+        maxSize="40%"
+        defaultSize={initial.sidebarOpen ? initial.sidebarWidth : 0}
+      >
+        <div className={styles.pane} inert={!sidebarOpen || chatWide}>
+          {sidebar}
+        </div>
+      </Panel>
+      <Separator {...separator} aria-label="Resize the sidebar" />
+      <Panel id="centre" minSize={320}>
+        <div className={styles.pane} inert={chatWide}>
+          {centre}
+        </div>
+      </Panel>
+      <Separator {...separator} aria-label="Resize the chat" />
+      <Panel
+        {...side}
+        id="chat"
+        panelRef={setChatPanel}
+        minSize={300}
+        defaultSize={initial.chatOpen ? initial.chatWidth : 0}
+      >
+        <aside className={styles.pane} aria-label="Chat" inert={!chatOpen} data-wide={chatWide}>
+          {chat}
+        </aside>
+      </Panel>
+    </Group>
+  );
+}

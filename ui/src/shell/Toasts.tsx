@@ -1,0 +1,53 @@
+import { CircleAlert, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { Button, IconButton } from "../kit/Button";
+import { dismissToast, type ShownToast, showError, useToasts } from "../kit/toast";
+import styles from "./Toasts.module.css";
+
+const SHOWN_MS = 5000;
+const SHOWN_WITH_ACTION_MS = 10_000;
+
+export function Toasts(): ReactNode {
+  const { toasts } = useToasts();
+  return (
+    <section className={styles.toasts} aria-label="Notifications" aria-live="polite">
+      {toasts.map((toast) => (
+        <ToastCard key={toast.id} toast={toast} />
+      ))}
+    </section>
+  );
+}
+
+function ToastCard({ toast }: { toast: ShownToast }): ReactNode {
+  const { id, message, detail, action, error } = toast;
+  const [held, setHeld] = useState(false);
+
+  useEffect(() => {
+    if (error || held) return;
+    const timer = setTimeout(() => dismissToast(id), action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [id, action, error, held]);
+
+  function act(): void {
+    dismissToast(id);
+    Promise.resolve().then(action?.run).catch(showError);
+  }
+
+  return (
+    <div
+      className={styles.toast}
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+      onFocusCapture={() => setHeld(true)}
+      onBlurCapture={() => setHeld(false)}
+    >
+      {error && <CircleAlert className={styles.icon} size={14} aria-hidden />}
+      <div className={styles.words}>
+        <p>{message}</p>
+        {detail && <p className={styles.detail}>{detail}</p>}
+      </div>
+      {action && <Button onClick={act}>{action.label}</Button>}
+      <IconButton icon={X} size={14} label="Dismiss" tooltipSide="top" onClick={() => dismissToast(id)} />
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import { ChevronDown, Compass, FolderOpen, GitBranch, PanelLeft, PanelRight, Search, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { call, isDesktop, type RecentWorkspace, type WorkspaceInfo } from "../api";
+import { IconButton } from "../kit/Button";
+import { formatKeys } from "../kit/keys";
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../kit/Menu";
+import { showError } from "../kit/toast";
+import { chooseFolder, chooseFolderByPath } from "./folders";
+import { type Layout, sidebarShows, toggleChat, toggleSidebar } from "./layout";
+import { openSpotlight } from "./spotlight/Spotlight";
+import styles from "./TopBar.module.css";
+import { closeWorkspace, openWorkspace, startTour } from "./workspace";
+
+const MOST_RECENTS = 10;
+
+export function TopBar({ workspace, layout }: { workspace: WorkspaceInfo; layout: Layout }): ReactNode {
+  return (
+    <div className={styles.bar}>
+      <div className={styles.place}>
+        <h1 className={styles.heading}>
+          <Switcher workspace={workspace} />
+        </h1>
+        {workspace.branch && (
+          <span className={styles.branch} title={`On branch ${workspace.branch}`}>
+            <GitBranch size={14} aria-hidden />
+            <span className={styles.clipped}>{workspace.branch}</span>
+          </span>
+        )}
+      </div>
+      <button type="button" className={styles.spotlight} aria-haspopup="dialog" onClick={() => openSpotlight("")}>
+        <Search size={14} aria-hidden />
+        <span className={styles.clipped}>Files, commands, sessions</span>
+        <span className={styles.keys}>{formatKeys("Mod+P")}</span>
+      </button>
+      <div className={styles.toggles}>
+        <IconButton
+          icon={PanelLeft}
+          label="Toggle sidebar"
+          keys="Mod+B"
+          aria-pressed={sidebarShows(layout)}
+          onClick={toggleSidebar}
+        />
+        <IconButton
+          icon={PanelRight}
+          label="Toggle chat"
+          keys="Mod+Alt+B"
+          aria-pressed={layout.chatOpen}
+          onClick={toggleChat}
+        />
+      </div>
+    </div>
+  );
+}
+
+function Switcher({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
+  const [recent, setRecent] = useState<RecentWorkspace[]>([]);
+  const load = (): unknown => call("workspace.recent", {}).then(setRecent, showError);
+  const shown = recent.filter(({ exists }) => exists).slice(0, MOST_RECENTS);
+  return (
+    <Menu
+      onOpenChange={(open) => open && load()}
+      trigger={
+        <button type="button" className={styles.switcher} title={workspace.path} onPointerEnter={load}>
+          <span className={styles.clipped}>{workspace.name}</span>
+          <ChevronDown size={14} color="var(--muted)" aria-hidden />
+        </button>
+      }
+    >
+      <MenuItem icon={FolderOpen} keys="Mod+O" onSelect={() => chooseFolder().catch(showError)}>
+        Open Folder…
+      </MenuItem>
+      {isDesktop && (
+        <MenuItem icon={Search} onSelect={chooseFolderByPath}>
+          Open Folder by Path…
+        </MenuItem>
+      )}
+      {!workspace.tour && (
+        <MenuItem icon={Compass} onSelect={() => startTour().catch(showError)}>
+          Take the Tour
+        </MenuItem>
+      )}
+      <MenuItem icon={X} onSelect={() => closeWorkspace().catch(showError)}>
+        Close Folder
+      </MenuItem>
+      {shown.length > 0 && (
+        <>
+          <MenuSeparator />
+          <MenuLabel>Recent</MenuLabel>
+        </>
+      )}
+      {shown.map(({ path, name }) => (
+        <MenuItem
+          key={path}
+          checked={path === workspace.path}
+          detail={path}
+          onSelect={() => openWorkspace(path).catch(showError)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

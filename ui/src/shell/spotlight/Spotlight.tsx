@@ -1,0 +1,137 @@
+import * as Dialog from "@radix-ui/react-dialog";
+import { Command as Palette } from "cmdk";
+import { Search } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { create } from "zustand";
+import { currentCommands } from "../../kit/commands";
+import { matchesKeys } from "../../kit/keys";
+import { runCommand } from "../keymap";
+import { type Entry, findEntries, type Places } from "./entries";
+import { parseQuery } from "./query";
+import styles from "./Spotlight.module.css";
+import { useFileMatches } from "./useFileMatches";
+
+const useOpening = create<{ opening: { typed: string; from: Element | null } | null }>(() => ({ opening: null }));
+
+/** It is there at once, so that the very next key lands in it. */
+export function openSpotlight(typed: string): void {
+  flushSync(() => useOpening.setState({ opening: { typed, from: document.activeElement } }));
+}
+
+/** The focus is back where it was before a command runs, so the command is free to move it. */
+function close(entry?: Entry): void {
+  const from = useOpening.getState().opening?.from;
+  flushSync(() => useOpening.setState({ opening: null }));
+  if (from instanceof HTMLElement) from.focus();
+  if (entry) void runCommand(entry);
+}
+
+export function Spotlight({ places }: { places: Places | null }): ReactNode {
+  const { opening } = useOpening();
+  if (!opening) return null;
+  return (
+    <Dialog.Root open onOpenChange={() => close()}>
+      <Dialog.Portal>
+        <Dialog.Overlay className={styles.scrim} />
+        <Dialog.Content
+          className={styles.spotlight}
+          aria-describedby={undefined}
+          onOpenAutoFocus={(event) => event.preventDefault()}
+          onCloseAutoFocus={(event) => event.preventDefault()}
+        >
+          <Dialog.Title className="visually-hidden">Spotlight</Dialog.Title>
+          <Finder initial={opening.typed} places={places} />
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+function Finder({ initial, places }: { initial: string; places: Places | null }): ReactNode {
+  const [typed, setTyped] = useState(initial);
+  const [commands] = useState(currentCommands);
+  const [picked, setPicked] = useState<string | null>(null);
+  const [enterWaits, setEnterWaits] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
+  const query = parseQuery(typed);
+  const { files, error, behind } = useFileMatches(places?.workspace, query.kind === "anything" ? query.text : null);
+  const groups = findEntries(query, places, commands, files).filter((group) => group.entries.length > 0);
+  const entries = groups.flatMap((group) => group.entries);
+  const current = entries.find((entry) => entry.id === picked) ?? entries[0];
+
+  useEffect(() => {
+    input.current?.focus();
+    input.current?.setSelectionRange(initial.length, initial.length);
+  }, [initial]);
+
+  // Enter that outruns the search acts on the answer to what was typed, not on the list before it.
+  useEffect(() => {
+    if (!enterWaits || behind) return;
+    setEnterWaits(false);
+    const best = entries[0];
+    if (best) queueMicrotask(() => close(best));
+  });
+
+  function type(text: string): void {
+    setTyped(text);
+    setPicked(null);
+    setEnterWaits(false);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing) return;
+    if (matchesKeys("Mod+Shift+P", event)) type(">");
+    else if (matchesKeys("Mod+P", event)) type("");
+    else if (event.key !== "Enter") return;
+    else if (behind) setEnterWaits(true);
+    else if (current) close(current);
+    event.preventDefault();
+  }
+
+  let note: string | null = null;
+  if (error) note = `${error.message} ${error.hint}`;
+  else if (query.kind === "line" && !current) note = places?.activePath ? "Type a line number." : "Open a file first.";
+  else if (!current) note = behind ? "Searching…" : "Nothing matches.";
+
+  return (
+    <Palette
+      label="Search files, commands and sessions"
+      shouldFilter={false}
+      vimBindings={false}
+      loop
+      value={current?.id ?? ""}
+      onValueChange={(id) => behind || setPicked(id)}
+      onKeyDown={onKeyDown}
+    >
+      <div className={styles.field}>
+        <Search size={15} aria-hidden />
+        <Palette.Input
+          ref={input}
+          value={typed}
+          onValueChange={type}
+          placeholder="Search files and sessions, or type > for commands"
+        />
+      </div>
+      <Palette.List className={styles.list} label="Results" hidden={!current}>
+        {groups.map((group) => (
+          <Palette.Group key={group.heading} heading={group.heading}>
+            {group.entries.map((entry) => (
+              <Palette.Item key={entry.id} value={entry.id} className={styles.entry} onSelect={() => close(entry)}>
+                {entry.icon}
+                <span className={styles.label}>{entry.label ?? entry.title}</span>
+                <span className={styles.detail}>{entry.detail}</span>
+                {entry.aside && <span className={styles.aside}>{entry.aside}</span>}
+              </Palette.Item>
+            ))}
+          </Palette.Group>
+        ))}
+      </Palette.List>
+      {note && (
+        <p className={styles.note} role="status">
+          {note}
+        </p>
+      )}
+    </Palette>
+  );
+}

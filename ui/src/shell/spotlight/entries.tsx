@@ -1,0 +1,114 @@
+import { defaultFilter } from "cmdk";
+import { CornerDownRight, MessagesSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import type { FileMatch, Session } from "../../api";
+import type { Command } from "../../kit/commands";
+import { FileIcon } from "../../kit/FileIcon";
+import { baseName, formatAge, parentPath } from "../../kit/format";
+import { formatKeys } from "../../kit/keys";
+import { markRuns, type Query } from "./query";
+
+const MOST_OTHERS = 4;
+
+/** Where Spotlight can lead in an open workspace. */
+export interface Places {
+  workspace: string;
+  /** The files that have tabs, the last used first. */
+  recentPaths: string[];
+  activePath: string | null;
+  sessions: Session[];
+  openFile(path: string, line?: number): void;
+  openSession(session: string): void;
+}
+
+export interface Entry extends Command {
+  icon?: ReactNode;
+  /** Shown in place of the title. */
+  label?: ReactNode;
+  detail?: ReactNode;
+  aside?: string;
+}
+
+export interface EntryGroup {
+  heading: string;
+  entries: Entry[];
+}
+
+function marked(text: string, positions: readonly number[], offset: number): ReactNode {
+  return markRuns(text, positions, offset).map((run) =>
+    run.marked ? <mark key={run.start}>{run.text}</mark> : run.text,
+  );
+}
+
+function fileEntry(places: Places, { path, positions }: FileMatch, line: number | undefined): Entry {
+  const name = baseName(path);
+  return {
+    id: `file:${encodeURIComponent(path)}`,
+    title: name,
+    icon: <FileIcon path={path} />,
+    label: marked(name, positions, [...path].length - [...name].length),
+    detail: marked(parentPath(path), positions, 0),
+    run: () => places.openFile(path, line),
+  };
+}
+
+function sessionEntry(places: Places, { id, title, updated }: Session): Entry {
+  const icon = <MessagesSquare size={14} color="var(--muted)" aria-hidden />;
+  return { id: `session:${id}`, title, icon, aside: formatAge(updated), run: () => places.openSession(id) };
+}
+
+function commandEntry(command: Command): Entry {
+  return { ...command, aside: command.keys && formatKeys(command.keys) };
+}
+
+function rankCommands(commands: Command[], text: string): Command[] {
+  return commands
+    .map((command) => ({ command, score: text === "" ? 1 : defaultFilter(command.title, text) }))
+    .filter(({ score }) => score > 0)
+    .sort((first, second) => second.score - first.score || first.command.title.localeCompare(second.command.title))
+    .map(({ command }) => command);
+}
+
+/** Beside files, a loose match would be noise, so a title must hold every word. */
+function fewThatHold<Item extends { title: string }>(items: Item[], text: string): Item[] {
+  const words = text.toLowerCase().split(/\s+/);
+  return items.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))).slice(0, MOST_OTHERS);
+}
+
+export function findEntries(
+  query: Query,
+  places: Places | null,
+  commands: Command[],
+  files: FileMatch[],
+): EntryGroup[] {
+  if (query.kind === "line") {
+    const path = places?.activePath;
+    if (!path || query.line === undefined) return [];
+    const icon = <CornerDownRight size={14} color="var(--muted)" aria-hidden />;
+    const run = (): void => places.openFile(path, query.line);
+    return [{ heading: baseName(path), entries: [{ id: "line", title: `Go to line ${query.line}`, icon, run }] }];
+  }
+  const { text } = query;
+  if (query.kind === "commands" || !places) {
+    return [{ heading: "Commands", entries: rankCommands(commands, text).map(commandEntry) }];
+  }
+
+  const toEntry = (match: FileMatch): Entry => fileEntry(places, match, query.line);
+  const sessions = {
+    heading: "Sessions",
+    entries: fewThatHold(places.sessions, text).map((one) => sessionEntry(places, one)),
+  };
+  if (text !== "") {
+    const named = { heading: "Commands", entries: fewThatHold(rankCommands(commands, text), text).map(commandEntry) };
+    return [{ heading: "Files", entries: files.map(toEntry) }, sessions, named];
+  }
+  // The active file comes last, so that Enter goes back to the one before.
+  const open = places.recentPaths.toSorted(
+    (first, second) => Number(first === places.activePath) - Number(second === places.activePath),
+  );
+  return [
+    { heading: "Open files", entries: open.map((path) => toEntry({ path, positions: [] })) },
+    sessions,
+    { heading: "Files", entries: files.filter(({ path }) => !open.includes(path)).map(toEntry) },
+  ];
+}

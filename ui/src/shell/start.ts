@@ -1,0 +1,37 @@
+import { type Notice, onConnection, onNotice } from "../api";
+import { reloadSettings } from "../features/settings";
+import { flushStored } from "../kit/stored";
+import { showWireError } from "../kit/toast";
+import { useConnection } from "./Banners";
+import { onKeyDown } from "./keymap";
+import { followTheme } from "./theme";
+import { openFirstScreen, refreshWorkspace, reopenWorkspace, setCoverage, useScreen } from "./workspace";
+
+function hear(notice: Notice): void {
+  if (notice.type === "problem") showWireError(notice.error);
+  else if (notice.type === "settings_changed") reloadSettings();
+  else if (notice.type === "coverage") setCoverage(notice.workspace, notice.coverage);
+  else if (notice.type === "files_changed") refreshWorkspace();
+  else if (notice.type === "lagged") {
+    reloadSettings();
+    void flushStored();
+    if (useScreen.getState().screen.kind === "failed") void openFirstScreen();
+    else reopenWorkspace();
+  }
+}
+
+/** Sets up what lasts as long as the page, and opens the first screen. */
+export function start(): void {
+  followTheme();
+  onNotice(hear);
+  onConnection((connection) => useConnection.setState({ connection }));
+  addEventListener("keydown", onKeyDown);
+  addEventListener("focus", () => {
+    refreshWorkspace();
+    reloadSettings();
+  });
+  addEventListener("blur", flushStored);
+  addEventListener("beforeunload", flushStored);
+  reloadSettings();
+  void openFirstScreen();
+}

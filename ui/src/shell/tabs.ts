@@ -1,0 +1,62 @@
+import type { ReviewScope } from "../features/review";
+
+export type Tab = { kind: "file"; path: string } | { kind: "review"; scope: ReviewScope } | { kind: "settings" };
+
+/** `recent` holds the ids of exactly the tabs in `list`, the active one first. */
+export interface Tabs {
+  list: Tab[];
+  recent: string[];
+  /** The tab that the next preview replaces. */
+  preview: string | null;
+}
+
+export const NO_TABS: Tabs = { list: [], recent: [], preview: null };
+
+/** There is one tab for each file, one for review and one for the settings. */
+export function tabId(tab: Tab): string {
+  return tab.kind === "file" ? `file:${tab.path}` : tab.kind;
+}
+
+/** The path of the file that has this tab id. */
+export function pathOfTab(id: string | undefined): string | null {
+  return id?.startsWith("file:") ? id.slice("file:".length) : null;
+}
+
+export function activeTab({ list, recent }: Tabs): Tab | null {
+  return list.find((tab) => tabId(tab) === recent[0]) ?? null;
+}
+
+/** Activates the tab. A new one goes after the active one, or in the place of the preview that it replaces. */
+export function withTab(tabs: Tabs, tab: Tab, asPreview = false): Tabs {
+  const id = tabId(tab);
+  const ids = tabs.list.map(tabId);
+  const isNew = !ids.includes(id);
+  const replaced = isNew ? (asPreview ? tabs.preview : null) : id;
+  const list = [...tabs.list];
+  if (replaced === null) list.splice(ids.indexOf(tabs.recent[0] ?? "") + 1, 0, tab);
+  else list[ids.indexOf(replaced)] = tab;
+  const next = { ...tabs, list, recent: [id, ...tabs.recent.filter((other) => other !== replaced)] };
+  if (!asPreview) return pinned(next, id);
+  return isNew ? { ...next, preview: id } : next;
+}
+
+export function activated(tabs: Tabs, id: string): Tabs {
+  return tabs.recent.includes(id) ? { ...tabs, recent: [id, ...tabs.recent.filter((other) => other !== id)] } : tabs;
+}
+
+export function pinned(tabs: Tabs, id: string): Tabs {
+  return tabs.preview === id ? { ...tabs, preview: null } : tabs;
+}
+
+export function withoutTab(tabs: Tabs, id: string): Tabs {
+  return {
+    list: tabs.list.filter((tab) => tabId(tab) !== id),
+    recent: tabs.recent.filter((other) => other !== id),
+    preview: pinned(tabs, id).preview,
+  };
+}
+
+/** The tab so many places from the active one, going round at the ends. */
+export function neighbour({ list, recent }: Tabs, step: number): Tab | undefined {
+  return list.at((list.findIndex((tab) => tabId(tab) === recent[0]) + step) % list.length);
+}

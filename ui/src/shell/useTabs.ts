@@ -1,0 +1,107 @@
+import { useEffect, useMemo, useState } from "react";
+import { isDirty, type Reveal, useDirtyPaths } from "../features/editor";
+import type { ReviewScope } from "../features/review";
+import { readStored, useStored, writeStored } from "../kit/stored";
+import { changeLayout } from "./layout";
+import { activated, NO_TABS, pathOfTab, pinned, type Tab, type Tabs, tabId, withoutTab, withTab } from "./tabs";
+
+const TABS_KEY = "shell.tabs";
+
+export type SettingsSection = "model" | "history";
+
+/** These never change, so a pane that takes them need not render again. */
+export interface TabActions {
+  openFile(path: string, line?: number): void;
+  previewFile(path: string): void;
+  openReview(scope: ReviewScope, path?: string): void;
+  openSettings(section?: SettingsSection): void;
+  /** With `focus`, a file's text takes the focus. */
+  select(tab: Tab, focus: boolean): void;
+  pin(tab: Tab): void;
+  /** Those with unsaved text are asked about in turn. */
+  close(tabs: Tab[]): void;
+  finishClosing(path: string): void;
+  cancelClosing(): void;
+}
+
+export interface TabsModel {
+  tabs: Tabs;
+  actions: TabActions;
+  dirtyPaths: string[];
+  /** The file whose unsaved text is being asked about. */
+  closing: string | undefined;
+  fileReveal: Reveal | null;
+  reviewPath: string | undefined;
+  settingsReveal: { section: SettingsSection } | null;
+}
+
+function change(edit: (tabs: Tabs) => Tabs): void {
+  writeStored(TABS_KEY, edit(readStored(TABS_KEY, NO_TABS)));
+}
+
+function open(tab: Tab, asPreview = false): void {
+  changeLayout({ chatWide: false });
+  change((tabs) => withTab(tabs, tab, asPreview));
+}
+
+export function useTabs(): TabsModel {
+  const [tabs] = useStored(TABS_KEY, NO_TABS);
+  const dirtyPaths = useDirtyPaths();
+  const [closing, setClosing] = useState<string[]>([]);
+  const [fileReveal, setFileReveal] = useState<Reveal | null>(null);
+  const [reviewPath, setReviewPath] = useState<string>();
+  const [settingsReveal, setSettingsReveal] = useState<TabsModel["settingsReveal"]>(null);
+
+  // A preview that is edited stays.
+  useEffect(() => {
+    for (const path of dirtyPaths) change((before) => pinned(before, tabId({ kind: "file", path })));
+  }, [dirtyPaths]);
+
+  const actions = useMemo((): TabActions => {
+    function remove(tab: Tab): void {
+      change((before) => withoutTab(before, tabId(tab)));
+      const path = pathOfTab(readStored(TABS_KEY, NO_TABS).recent[0]);
+      const inTabStrip = document.activeElement?.matches("[role=tab]:focus-visible");
+      setFileReveal(path && !inTabStrip ? { path } : null);
+    }
+    return {
+      openFile(path, line) {
+        open({ kind: "file", path });
+        setFileReveal({ path, line });
+      },
+      previewFile(path) {
+        open({ kind: "file", path }, true);
+        setFileReveal(null);
+      },
+      openReview(scope, path) {
+        open({ kind: "review", scope });
+        setReviewPath(path);
+      },
+      openSettings(section) {
+        open({ kind: "settings" });
+        setSettingsReveal(section ? { section } : null);
+      },
+      select(tab, focus) {
+        changeLayout({ chatWide: false });
+        change((before) => activated(before, tabId(tab)));
+        setFileReveal(focus && tab.kind === "file" ? { path: tab.path } : null);
+      },
+      pin: (tab) => change((before) => pinned(before, tabId(tab))),
+      close(doomed) {
+        const unsaved: string[] = [];
+        for (const tab of doomed) {
+          if (tab.kind === "file" && isDirty(tab.path)) unsaved.push(tab.path);
+          else remove(tab);
+        }
+        setClosing(unsaved);
+      },
+      finishClosing(path) {
+        remove({ kind: "file", path });
+        setClosing((others) => others.filter((other) => other !== path));
+      },
+      cancelClosing: () => setClosing([]),
+    };
+  }, []);
+
+  return { tabs, actions, dirtyPaths, closing: closing[0], fileReveal, reviewPath, settingsReveal };
+}
