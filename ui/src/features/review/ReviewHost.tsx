@@ -1,0 +1,64 @@
+import { Fragment, type ReactNode, useEffect } from "react";
+import { call } from "../../api";
+import { type Command, useCommands } from "../../kit/commands";
+import { countOf } from "../../kit/format";
+import { Spinner } from "../../kit/states";
+import { showError, showToast } from "../../kit/toast";
+import { keep } from "./actions";
+import { useFlow } from "./flows/ask";
+import { redo } from "./flows/redo";
+import { undo } from "./flows/undo";
+import styles from "./ReviewHost.module.css";
+import { countRounds } from "./rounds";
+import type { ReviewScope } from "./scope";
+
+interface Props {
+  workspace: string;
+  session: string | null;
+  onOpenReview(scope: ReviewScope, path?: string): void;
+}
+
+/** The dialogs and commands of review, which do not depend on any view being open. */
+export function ReviewHost({ workspace, session, onOpenReview }: Props): ReactNode {
+  const { question, activity } = useFlow();
+  useCommands(session === null ? [] : commandsFor(workspace, session, onOpenReview));
+  // A question that nothing draws would hold up every later action.
+  useEffect(() => () => useFlow.getState().question?.cancel(), []);
+
+  if (question) return <Fragment key={question.id}>{question.dialog}</Fragment>;
+  return (
+    activity && (
+      <div className={styles.activity} role="status">
+        <Spinner />
+        {activity}
+      </div>
+    )
+  );
+}
+
+function commandsFor(workspace: string, session: string, open: Props["onOpenReview"]): Command[] {
+  const pending: ReviewScope = { session, kind: "pending" };
+
+  async function openLatest(): Promise<void> {
+    for (let round = await countRounds(workspace, session); round > 0; round--) {
+      const { files } = await call("review.changes", { session, round, pending_only: false });
+      if (files.length > 0) return open({ session, kind: "round", round });
+    }
+    showToast({ message: "This session has changed no files" });
+  }
+
+  async function keepAll(): Promise<void> {
+    const files = await keep(pending);
+    if (files)
+      showToast({ message: files.length > 0 ? `Kept ${countOf(files.length, "file")}` : "No file is pending" });
+  }
+
+  return [
+    { id: "review.latest", title: "Review the latest round", run: () => openLatest().catch(showError) },
+    { id: "review.pending", title: "Review pending changes", run: () => open(pending) },
+    { id: "review.session", title: "Review the whole session", run: () => open({ session, kind: "session" }) },
+    { id: "review.keep-all", title: "Keep All pending changes", run: keepAll },
+    { id: "review.undo", title: "Undo the last round", run: () => undo({ session }) },
+    { id: "review.redo", title: "Redo the last undo", run: () => redo({ session }) },
+  ];
+}

@@ -1,0 +1,119 @@
+import { useMemo, useSyncExternalStore } from "react";
+import { type ChangedFile, type Changes, call, type Notice, onNotice, toWireError, type WireError } from "../../api";
+import { affects, type ReviewScope, scopeKey, selectionOf } from "./scope";
+
+interface Snapshot {
+  /** The last that loaded, which stays while a newer one is on its way. */
+  changes?: Changes;
+  error?: WireError;
+}
+
+/** One scope's changes, kept fresh while anything shows them. */
+class Source {
+  private snapshot: Snapshot = {};
+  private readonly listeners = new Set<() => void>();
+  private stale = true;
+  private loading = false;
+
+  constructor(
+    private readonly workspace: string,
+    private readonly scope: ReviewScope,
+  ) {}
+
+  get watched(): boolean {
+    return this.listeners.size > 0;
+  }
+
+  readonly read = (): Snapshot => this.snapshot;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    if (this.snapshot.error) this.stale = true;
+    void this.load();
+    return () => this.listeners.delete(listener);
+  };
+
+  readonly refresh = (): void => {
+    this.stale = true;
+    void this.load();
+  };
+
+  concerns(notice: Notice): boolean {
+    if (notice.type === "event") return affects(notice.event, this.scope);
+    if (notice.type !== "files_changed") return notice.type === "lagged";
+    return notice.workspace === this.workspace && touches(notice.paths, this.snapshot.changes?.files ?? []);
+  }
+
+  /** One request at a time: a burst of notices costs one more, and answers cannot cross. */
+  private async load(): Promise<void> {
+    if (this.loading) return;
+    this.loading = true;
+    while (this.stale && this.watched) {
+      this.stale = false;
+      try {
+        this.snapshot = { changes: await call("review.changes", selectionOf(this.scope)) };
+      } catch (thrown) {
+        this.snapshot = { ...this.snapshot, error: toWireError(thrown) };
+      }
+      for (const listener of this.listeners) listener();
+    }
+    this.loading = false;
+  }
+}
+
+/** A changed folder stands for all that is in it, and no path at all for anything. */
+function touches(changed: readonly string[], files: readonly ChangedFile[]): boolean {
+  const paths = new Set(changed);
+  if (paths.size === 0 || paths.has("")) return true;
+  return files.some(({ path }) => {
+    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      if (paths.has(path.slice(0, end))) return true;
+    }
+    return false;
+  });
+}
+
+/** Sources outlive their views, so that a card that scrolls back in has its height at once. */
+const sources = new Map<string, Source>();
+const mostSources = 200;
+
+onNotice((notice) => {
+  for (const source of sources.values()) if (source.concerns(notice)) source.refresh();
+});
+
+function sourceFor(workspace: string, scope: ReviewScope): Source {
+  const key = scopeKey(scope);
+  const source = sources.get(key) ?? new Source(workspace, scope);
+  sources.delete(key);
+  for (const [otherKey, other] of sources) {
+    if (sources.size < mostSources) break;
+    if (!other.watched) sources.delete(otherKey);
+  }
+  sources.set(key, source);
+  return source;
+}
+
+const nothing: Snapshot = {};
+const noSource = { read: (): Snapshot => nothing, subscribe: () => (): void => {}, refresh: (): void => {} };
+
+export function useChanges(workspace: string, scope: ReviewScope | null): Snapshot & { refresh(): void } {
+  const source = scope ? sourceFor(workspace, scope) : noSource;
+  return { ...useSyncExternalStore(source.subscribe, source.read), refresh: source.refresh };
+}
+
+export function usePendingFiles(workspace: string, session: string | null): ChangedFile[] {
+  const { changes } = useChanges(workspace, session === null ? null : { session, kind: "pending" });
+  return useMemo(() => changes?.files ?? [], [changes]);
+}
+
+export function totalsOf(files: readonly ChangedFile[]): { added: number; removed: number } {
+  return {
+    added: files.reduce((sum, file) => sum + file.added, 0),
+    removed: files.reduce((sum, file) => sum + file.removed, 0),
+  };
+}
+
+/** A mixed file may hold kept hunks. The list does not say, so a dry run has the last word. */
+export function mayHaveKept(file: ChangedFile): boolean {
+  return file.state === "kept" || file.state === "mixed";
+}

@@ -1,0 +1,77 @@
+import { type ReactNode, useState } from "react";
+import type { UndoReport, WireError } from "../../../api";
+import { Button } from "../../../kit/Button";
+import { Dialog } from "../../../kit/Dialog";
+import { countOf } from "../../../kit/format";
+import { FilePreview, Option, Warning } from "./parts";
+import styles from "./parts.module.css";
+
+/** What reverting would do, or why that is not known. */
+export interface FilesSince {
+  report?: UndoReport;
+  error?: WireError;
+}
+
+interface Props {
+  round: number;
+  since: FilesSince;
+  answer(files: "revert" | "keep" | null): void;
+}
+
+export function CheckpointDialog({ round, since: { report, error }, answer }: Props): ReactNode {
+  const count = new Set([...(report?.files ?? []), ...(report?.conflicts ?? [])].map(({ path }) => path)).size;
+  const changed = report !== undefined && (count > 0 || report.rounds.length > 0);
+  const [revert, setRevert] = useState(changed);
+  const action = revert ? "Restore and revert files" : "Restore and keep files";
+
+  return (
+    <Dialog
+      open
+      onClose={() => answer(null)}
+      title={`Go back to before round ${round}?`}
+      description="The conversation goes back to just before this prompt, which returns to the composer. The rounds that you leave stay in the record."
+      footer={
+        <>
+          <Button onClick={() => answer(null)}>Cancel</Button>
+          <Button variant="primary" data-autofocus onClick={() => answer(revert ? "revert" : "keep")}>
+            {changed || error ? action : "Restore"}
+          </Button>
+        </>
+      }
+    >
+      {error && (
+        <Warning>
+          The files cannot be reverted. {error.message} {error.hint}
+        </Warning>
+      )}
+      {report && !changed && <p className={styles.muted}>There are no changes to files to take back.</p>}
+      {report && changed && (
+        <div className={styles.stack}>
+          <fieldset className={styles.options}>
+            <legend>The agent has changed {count > 0 ? countOf(count, "file") : "folders"} since then.</legend>
+            <Option
+              group="files"
+              checked={revert}
+              onChange={() => setRevert(true)}
+              detail="The agent's changes are taken back. Your own edits stay."
+            >
+              Revert the files
+            </Option>
+            <Option
+              group="files"
+              checked={!revert}
+              onChange={() => setRevert(false)}
+              detail="Only the conversation goes back."
+            >
+              Keep the files as they are
+            </Option>
+          </fieldset>
+          {revert && report.kept_files > 0 && (
+            <Warning>This takes back changes that you kept, in {countOf(report.kept_files, "file")}.</Warning>
+          )}
+          {revert && count > 0 && <FilePreview report={report} />}
+        </div>
+      )}
+    </Dialog>
+  );
+}

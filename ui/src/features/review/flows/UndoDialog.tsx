@@ -1,0 +1,107 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { type ChangedFile, call, toWireError, type Undo, type UndoReport, type WireError } from "../../../api";
+import { Button } from "../../../kit/Button";
+import { Dialog } from "../../../kit/Dialog";
+import { countOf } from "../../../kit/format";
+import { ErrorState } from "../../../kit/states";
+import { FilePreview, Option, Warning } from "./parts";
+import styles from "./parts.module.css";
+import { changedNothing, nameLaterRounds } from "./words";
+
+export interface Plan {
+  request: Undo;
+  dryRun: UndoReport;
+}
+
+interface Props {
+  first: Plan;
+  laterRounds: readonly number[];
+  background: readonly ChangedFile[];
+  answer(plan: Plan | null): void;
+}
+
+/** Every change of an option is tried as a dry run, so the list is what the button will do. */
+export function UndoDialog({ first, laterRounds, background, answer }: Props): ReactNode {
+  const [request, setRequest] = useState(first.request);
+  const [plan, setPlan] = useState(first);
+  const [error, setError] = useState<WireError | null>(null);
+  const settled = plan.request === request;
+  const change = (options: Partial<Undo>): void => setRequest({ ...request, ...options });
+
+  useEffect(() => {
+    if (settled) return;
+    let wanted = true;
+    setError(null);
+    call("review.undo", { ...request, dry_run: true }).then(
+      (dryRun) => wanted && setPlan({ request, dryRun }),
+      (thrown: unknown) => wanted && setError(toWireError(thrown)),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [request, settled]);
+
+  const { files, conflicts, kept_files: kept } = plan.dryRun;
+  const count = new Set([...files, ...conflicts].map(({ path }) => path)).size;
+  const empty = changedNothing(plan.dryRun) && conflicts.length === 0;
+  const verb = request.include_kept ? "Revert" : "Undo";
+  const round = request.round ?? (request.all ? undefined : first.dryRun.rounds[0]);
+  const hasCommands = first.request.exclude_commands || first.dryRun.files.some((file) => file.by === "command");
+
+  return (
+    <Dialog
+      open
+      onClose={() => answer(null)}
+      title={round === undefined ? `${verb} this session's changes?` : `${verb} round ${round}?`}
+      description="Your own edits stay, and Redo brings the changes back."
+      footer={
+        <>
+          <Button onClick={() => answer(null)}>Cancel</Button>
+          <Button variant="primary" data-autofocus disabled={!settled || empty} onClick={() => answer(plan)}>
+            {count > 0 ? `${verb} ${countOf(count, "file")}` : verb}
+          </Button>
+        </>
+      }
+    >
+      <div className={styles.stack}>
+        {laterRounds.length > 0 && (
+          <fieldset className={styles.options}>
+            <legend>The agent changed files after this round too.</legend>
+            <Option group="reach" checked={!request.only} onChange={() => change({ only: false })}>
+              {verb} {nameLaterRounds(laterRounds)} too
+            </Option>
+            <Option
+              group="reach"
+              checked={request.only}
+              onChange={() => change({ only: true })}
+              detail="Later changes stay, though they may rely on this round's."
+            >
+              This round only
+            </Option>
+          </fieldset>
+        )}
+        {background.length > 0 && (
+          <Option
+            checked={request.include_background}
+            onChange={(include_background) => change({ include_background })}
+            detail={`Something else was running too, so this may not be the agent's work: ${namePaths(background)}`}
+          >
+            Include {countOf(background.length, "file")} changed in the background
+          </Option>
+        )}
+        {hasCommands && (
+          <Option checked={request.exclude_commands} onChange={(exclude_commands) => change({ exclude_commands })}>
+            Leave out what commands changed
+          </Option>
+        )}
+        {kept > 0 && <Warning>This takes back changes that you kept, in {countOf(kept, "file")}.</Warning>}
+        {error ? <ErrorState error={error} onRetry={() => change({})} /> : <FilePreview report={plan.dryRun} />}
+      </div>
+    </Dialog>
+  );
+}
+
+function namePaths(files: readonly ChangedFile[]): string {
+  const shown = files.slice(0, 3).map((file) => file.path);
+  return files.length > shown.length ? `${shown.join(", ")} and ${files.length - shown.length} more` : shown.join(", ");
+}

@@ -1,0 +1,72 @@
+import { TriangleAlert } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import type { UndoReport } from "../../../api";
+import { Badge } from "../../../kit/Badge";
+import { FileCounts, FilePath, StatusLetter } from "../FileParts";
+import styles from "./parts.module.css";
+
+interface OptionProps {
+  /** Makes it a radio button of that group. Without one it is a checkbox. */
+  group?: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+  detail?: ReactNode;
+  children: ReactNode;
+}
+
+export function Option({ group, checked, onChange, detail, children }: OptionProps): ReactNode {
+  const id = useId();
+  return (
+    <label className={styles.option}>
+      <input
+        type={group ? "radio" : "checkbox"}
+        name={group}
+        checked={checked}
+        aria-labelledby={id}
+        aria-describedby={detail ? `${id}-detail` : undefined}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <span id={id}>{children}</span>
+      {detail && <small id={`${id}-detail`}>{detail}</small>}
+    </label>
+  );
+}
+
+export function Warning({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p className={styles.warning}>
+      <TriangleAlert size={14} aria-hidden />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+const mostFiles = 6;
+
+/** The files that a dry run would change, those in conflict first. */
+export function FilePreview({ report }: { report: UndoReport }): ReactNode {
+  const conflicting = new Set(report.conflicts.map(({ path }) => path));
+  const files = report.files.filter(({ path }) => !conflicting.has(path));
+  const shownConflicts = [...conflicting].slice(0, mostFiles);
+  const shownFiles = files.slice(0, mostFiles - shownConflicts.length);
+  const rest = conflicting.size + files.length - mostFiles;
+  return (
+    <ul className={styles.preview} aria-label="Files to take back">
+      {shownConflicts.map((path) => (
+        <li key={path}>
+          <FilePath path={path} />
+          <Badge tone="accent">conflict: you choose next</Badge>
+        </li>
+      ))}
+      {shownFiles.map((file) => (
+        <li key={file.path}>
+          <StatusLetter status={file.status} />
+          <FilePath path={file.path} />
+          <FileCounts file={file} />
+        </li>
+      ))}
+      {rest > 0 && <li className={styles.muted}>and {rest.toLocaleString("en-US")} more</li>}
+      {conflicting.size + files.length === 0 && <li className={styles.muted}>No file would change.</li>}
+    </ul>
+  );
+}

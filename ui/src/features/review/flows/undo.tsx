@@ -1,0 +1,69 @@
+import { type ChangedFile, call, type Undo, type UndoReport } from "../../../api";
+import { flushBuffers } from "../../../kit/buffers";
+import { showToast } from "../../../kit/toast";
+import { mayHaveKept } from "../changes";
+import { ask, offeringToStop, perform } from "./ask";
+import { redo } from "./redo";
+import { type UndoTarget, undoRequest } from "./request";
+import { detailOf, settle } from "./settle";
+import { type Plan, UndoDialog } from "./UndoDialog";
+import { changedNothing, subjectOf } from "./words";
+
+let latestUndo: UndoReport | null = null;
+
+/** Applies at once unless the dry run shows something that the user may not expect. */
+export async function undo(target: UndoTarget): Promise<void> {
+  await perform("Undoing…", target, async () => {
+    const sender = offeringToStop("undo");
+    const send = (request: Undo): Promise<UndoReport | null> =>
+      sender((stop_round) => call("review.undo", { ...request, stop_round }));
+
+    await flushBuffers();
+    const request = undoRequest(target);
+    const dryRun = await send({ ...request, dry_run: true });
+    const plan = dryRun && (await confirm({ request, dryRun }));
+    if (!plan) return;
+    const report = await settle("Undo", plan.dryRun, (resolutions) => send({ ...plan.request, resolutions }));
+    if (report) announce(plan.request, report);
+  });
+}
+
+async function confirm(plan: Plan): Promise<Plan | null> {
+  const { request, dryRun } = plan;
+  const laterRounds = dryRun.rounds.filter((round) => round > (request.round ?? Infinity));
+  const background = await backgroundFiles(plan);
+  if (laterRounds.length === 0 && dryRun.kept_files === 0 && background.length === 0) return plan;
+  return ask<Plan>((answer) => (
+    <UndoDialog first={plan} laterRounds={laterRounds} background={background} answer={answer} />
+  ));
+}
+
+/** The files that the undo leaves alone unless they are chosen. */
+async function backgroundFiles({ request, dryRun }: Plan): Promise<ChangedFile[]> {
+  if (request.include_background || request.paths.length > 0 || request.hunks.length > 0) return [];
+  const named = request.round === undefined ? dryRun.rounds : [request.round, ...dryRun.rounds];
+  const rounds = request.all ? [undefined] : [...new Set(named)];
+  const lists = await Promise.all(
+    rounds.map((round) => call("review.changes", { session: request.session, round, pending_only: false })),
+  );
+  const files = lists
+    .flatMap((list) => list.files)
+    .filter((file) => file.by === "background" && (file.pending || (request.include_kept && mayHaveKept(file))));
+  return [...new Map(files.map((file) => [file.path, file])).values()];
+}
+
+function announce(request: Undo, report: UndoReport): void {
+  const detail = detailOf(report);
+  if (changedNothing(report)) {
+    showToast({ message: "Nothing was undone", detail });
+    return;
+  }
+  latestUndo = report;
+  const { session, round } = request;
+  const paths = report.files.map((file) => file.path);
+  // A plain redo reverses the latest undo, which an older toast does not speak of.
+  const run = (): Promise<void> =>
+    redo(latestUndo === report ? { session } : { session, round, all: round === undefined, paths });
+  const message = `Undid ${request.hunks.length > 0 ? "a hunk of " : ""}${subjectOf(report)}`;
+  showToast({ message, detail, action: { label: "Redo", run } });
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from "react";
+import type { Hunk } from "../../../api";
+import { Badge } from "../../../kit/Badge";
+import { Button } from "../../../kit/Button";
+
+interface Props {
+  hunk: Hunk;
+  /** The keys act on this hunk, so its buttons name them. */
+  current: boolean;
+  onComment(): void;
+  onUndo(): void;
+  onKeep(): void;
+  onUnkeep(): void;
+}
+
+export function HunkActions({ hunk, current, onComment, onUndo, onKeep, onUnkeep }: Props): ReactNode {
+  const hint = (key: string): string | undefined => (current ? key : undefined);
+  const pending = hunk.state === "pending" || hunk.state === "mixed";
+  const subject = hunk.id === null ? "file" : "hunk";
+  return (
+    <>
+      <Button keys={hint("C")} onClick={onComment}>
+        Comment
+      </Button>
+      {pending && (
+        <>
+          <Button keys={hint("U")} onClick={onUndo}>
+            Undo {subject}
+          </Button>
+          <Button keys={hint("Y")} onClick={onKeep}>
+            Keep {subject}
+          </Button>
+        </>
+      )}
+      {hunk.state === "kept" && hunk.id !== null && <Button onClick={onUnkeep}>Back to pending</Button>}
+      {hunk.state !== "pending" && (
+        <Badge tone={hunk.state === "kept" ? "added" : "neutral"}>
+          {hunk.state === "mixed" ? "partly reviewed" : hunk.state}
+        </Badge>
+      )}
+    </>
+  );
+}
