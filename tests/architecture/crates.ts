@@ -13,6 +13,7 @@ const LAYERS = [
   ["history"],
   ["git"],
   ["process"],
+  ["storage"],
   ["protocol"],
 ].map((row) => row.map((name) => `belay-${name}`));
 
