@@ -3,7 +3,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { expect, test } from "vitest";
-import { seeded } from "../random.test-support";
+import { seeded } from "../../../kit/seeded.test-support";
 import { splitBlocks } from "./blocks";
 
 const PARTS = [

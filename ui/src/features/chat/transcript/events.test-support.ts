@@ -1,5 +1,5 @@
 import type { CallDetail, Event, Outcome, Stop } from "../../../api";
-import type { Random } from "../random.test-support";
+import type { Random } from "../../../kit/seeded.test-support";
 
 type WithoutEnvelope<Each> = Each extends Event ? Omit<Each, "sequence" | "session" | "round" | "time"> : never;
 export type Body = WithoutEnvelope<Event>;
@@ -54,8 +54,8 @@ export function randomSession(random: Random): Event[] {
   const stream = (): void => repeat(3, () => bodies.push(piece(random.pick(["a", "b\n", ""]), random.pick(["", "r"]))));
 
   function runCall(call: string): void {
-    const allowed = random.chance(0.8);
-    if (random.chance(0.5)) bodies.push(ask(call), { type: "approval_decided", call, allowed, note: "note" });
+    const allowed = random.below(10) < 8;
+    if (random.below(10) < 5) bodies.push(ask(call), { type: "approval_decided", call, allowed, note: "note" });
     bodies.push({ type: "call_start", call });
     repeat(3, (index) => bodies.push({ type: "call_output", call, text: `line ${index}\n` }));
     bodies.push(result(call, random.pick(["done", "failed", "denied"])));
@@ -69,16 +69,16 @@ export function randomSession(random: Random): Event[] {
         bodies.push(retry(attempt + 1));
         stream();
       });
-      if (random.chance(0.3)) bodies.push({ type: "warning", message: "careful" });
+      if (random.below(10) < 3) bodies.push({ type: "warning", message: "careful" });
       const calls = Array.from({ length: random.below(3) }, (_, index) => `${round}.${step}.${index}`);
       bodies.push(reply(`reply ${step}`, ...calls));
       calls.forEach(runCall);
     });
-    if (random.chance(0.3)) stream();
-    if (random.chance(0.2)) bodies.push({ type: "stop_requested" });
-    if (random.chance(0.9)) bodies.push(end(random.pick(["done", "cancelled", "error", "limit"])));
-    if (random.chance(0.3)) bodies.push(undone);
-    if (random.chance(0.25)) bodies.push(restore(1 + random.below(round)));
+    if (random.below(10) < 3) stream();
+    if (random.below(10) < 2) bodies.push({ type: "stop_requested" });
+    if (random.below(10) < 9) bodies.push(end(random.pick(["done", "cancelled", "error", "limit"])));
+    if (random.below(10) < 3) bodies.push(undone);
+    if (random.below(4) === 0) bodies.push(restore(1 + random.below(round)));
   }
   return record(...bodies);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../../kit/seeded.test-support";
 import { toRows } from "../list/rows";
-import { seeded } from "../random.test-support";
 import {
   ask,
   asLoaded,
@@ -112,7 +112,7 @@ describe("over random sessions", () => {
         const from = Math.max(0, next - random.below(4));
         next += 1 + random.below(6);
         const batch = events.slice(from, next);
-        transcript = applyEvents(transcript, random.chance(0.5) ? [...batch, ...batch].reverse() : batch);
+        transcript = applyEvents(transcript, random.below(10) < 5 ? [...batch, ...batch].reverse() : batch);
       }
       expect(transcript, name).toEqual(whole);
     });
