@@ -54,11 +54,11 @@ function commandsFor(workspace: string, session: string, open: Props["onOpenRevi
   }
 
   return [
-    { id: "review.latest", title: "Review the latest round", run: () => openLatest().catch(showError) },
-    { id: "review.pending", title: "Review pending changes", run: () => open(pending) },
-    { id: "review.session", title: "Review the whole session", run: () => open({ session, kind: "session" }) },
-    { id: "review.keep-all", title: "Keep All pending changes", run: keepAll },
-    { id: "review.undo", title: "Undo the last round", run: () => undo({ session }) },
-    { id: "review.redo", title: "Redo the last undo", run: () => redo({ session }) },
+    { id: "review.latest", title: "Review Latest Round", run: () => openLatest().catch(showError) },
+    { id: "review.pending", title: "Review Pending Changes", run: () => open(pending) },
+    { id: "review.session", title: "Review Whole Session", run: () => open({ session, kind: "session" }) },
+    { id: "review.keep-all", title: "Keep All Pending Changes", run: keepAll },
+    { id: "review.undo", title: "Undo Last Round", run: () => undo({ session }) },
+    { id: "review.redo", title: "Redo Last Undo", run: () => redo({ session }) },
   ];
 }

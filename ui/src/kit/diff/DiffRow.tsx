@@ -1,5 +1,6 @@
 import { ArrowDownFromLine, ArrowUpFromLine, Info, UnfoldVertical } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { classes } from "../classes";
 import { countOf } from "../format";
 import { CodeLine } from "./CodeLine";
 import styles from "./DiffList.module.css";
@@ -73,17 +74,25 @@ function Fold({ hidden, onUnfold }: { hidden: Span; onUnfold(span: Span): void }
   const { start, end } = hidden;
   return (
     <div className={styles.fold}>
-      <button type="button" onClick={() => onUnfold(hidden)}>
+      <button type="button" className={styles.unfold} onClick={() => onUnfold(hidden)}>
         <UnfoldVertical size={14} aria-hidden />
         {countOf(end - start, "unchanged line")}
       </button>
       {end - start > unfoldStep + 5 && (
         <>
-          <button type="button" className={styles.step} onClick={() => onUnfold({ start, end: start + unfoldStep })}>
+          <button
+            type="button"
+            className={classes(styles.unfold, styles.step)}
+            onClick={() => onUnfold({ start, end: start + unfoldStep })}
+          >
             <ArrowDownFromLine size={14} aria-hidden />
             First {unfoldStep}
           </button>
-          <button type="button" className={styles.step} onClick={() => onUnfold({ start: end - unfoldStep, end })}>
+          <button
+            type="button"
+            className={classes(styles.unfold, styles.step)}
+            onClick={() => onUnfold({ start: end - unfoldStep, end })}
+          >
             <ArrowUpFromLine size={14} aria-hidden />
             Last {unfoldStep}
           </button>

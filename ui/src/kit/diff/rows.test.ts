@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Hunk, Side } from "../../api";
+import { seeded } from "../seeded.test-support";
 import { createDocument } from "./document";
 import { type Layout, layOut, splitLines, textOf } from "./layout";
 import { RowList } from "./list";
@@ -12,12 +13,8 @@ type Below = (bound: number) => number;
 
 function forSeeds(check: (below: Below) => void): void {
   for (let seed = 1; seed <= 200; seed++) {
-    let state = seed * 7919;
     try {
-      check((bound) => {
-        state = (state * 48271) % 2147483647;
-        return state % bound;
-      });
+      check(seeded(seed).below);
     } catch (cause) {
       throw new Error(`Failed with seed ${seed}`, { cause });
     }

@@ -9,7 +9,7 @@ import {
   useSyncExternalStore,
 } from "react";
 import type { Changes } from "../../../api";
-import { useCommands } from "../../../kit/commands";
+import { type Command, useCommands } from "../../../kit/commands";
 import { DiffList, type DiffListHandle } from "../../../kit/diff/DiffList";
 import type { DiffFile, Place } from "../../../kit/diff/list";
 import type { DiffMode } from "../../../kit/diff/rows";
@@ -23,7 +23,6 @@ import { Diffs } from "./diffs";
 import { FileHeader } from "./FileHeader";
 import { HunkActions } from "./HunkActions";
 import { useComment } from "./useComment";
-import { takesTyping, useReviewKeys } from "./useReviewKeys";
 
 interface Props {
   scope: ReviewScope;
@@ -38,6 +37,9 @@ interface Props {
   onOpenFile(path: string, line?: number): void;
   onComment(text: string): void;
 }
+
+/** Taking the focus from these would turn what the user types next into decisions. */
+const keepsFocus = "input, textarea, [contenteditable], [role=dialog], [role=tree], [role=listbox], [role=tablist]";
 
 /** The diff of one scope, with the decisions that can be made in it. */
 export function ReviewList(props: Props): ReactNode {
@@ -91,7 +93,7 @@ export function ReviewList(props: Props): ReactNode {
     if (focusPath !== undefined) showFile(focusPath);
   }, [focusPath, scope]);
   useEffect(() => {
-    if (active && !takesTyping(document.activeElement)) list.current?.focus();
+    if (active && !document.activeElement?.closest(keepsFocus)) list.current?.focus();
   }, [active]);
 
   /** Keys never act on what the user cannot see. After a scroll, the first press only finds the screen. */
@@ -135,19 +137,16 @@ export function ReviewList(props: Props): ReactNode {
     props.onOpenFile(path, hunk && hunk.new_start + 1);
   }
 
-  const keys = [
-    { key: "J", title: "next hunk", repeats: true, run: whenOnScreen((place) => moveTo(step(files, place, 1))) },
-    { key: "K", title: "previous hunk", repeats: true, run: whenOnScreen((place) => moveTo(step(files, place, -1))) },
-    { key: "Y", title: "keep this hunk", run: whenOnScreen((place) => decideAndMove(place, "keep")) },
-    { key: "U", title: "undo this hunk", run: whenOnScreen((place) => decideAndMove(place, "undo")) },
-    { key: "C", title: "comment on this hunk", run: whenOnScreen(commentOn) },
+  const onKey = (keys: string, title: string, act: (place: Place) => void): Command => {
+    return { id: `review.key.${keys}`, title: `Review: ${title}`, keys, run: whenOnScreen(act) };
+  };
+  const commands = [
+    { ...onKey("J", "Next Hunk", (place) => moveTo(step(files, place, 1))), repeats: true },
+    { ...onKey("K", "Previous Hunk", (place) => moveTo(step(files, place, -1))), repeats: true },
+    onKey("Y", "Keep Hunk", (place) => decideAndMove(place, "keep")),
+    onKey("U", "Undo Hunk", (place) => decideAndMove(place, "undo")),
+    onKey("C", "Comment on Hunk", commentOn),
   ];
-  useReviewKeys(active, keys);
-  const commands = keys.map(({ key, title, run }) => ({
-    id: `review.${key}`,
-    title: `Review: ${title} (${key})`,
-    run,
-  }));
   useCommands(active ? commands : []);
 
   function renderHeader(path: string): ReactNode {

@@ -39,15 +39,19 @@ function ScopedReview(props: ReviewViewProps): ReactNode {
 
   const otherMode = mode === "split" ? "unified" : "split";
   const commands = [
-    { id: "review.mode", title: `Review: use the ${otherMode} view`, run: () => setMode(otherMode) },
+    {
+      id: "review.mode",
+      title: `Review: Use the ${mode === "split" ? "Unified" : "Split"} View`,
+      run: () => setMode(otherMode),
+    },
     {
       id: "review.whitespace",
-      title: `Review: ${ignoreWhitespace ? "show" : "ignore"} white space changes`,
+      title: `Review: ${ignoreWhitespace ? "Show" : "Ignore"} White Space`,
       run: () => setIgnoreWhitespace(!ignoreWhitespace),
     },
     {
       id: "review.collapse",
-      title: `Review: ${allCollapsed ? "expand" : "collapse"} all files`,
+      title: `Review: ${allCollapsed ? "Expand" : "Collapse"} All Files`,
       run: () => collapseAll(!allCollapsed),
     },
   ];
