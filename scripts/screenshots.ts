@@ -1,0 +1,59 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { chromium, expect, type Page } from "@playwright/test";
+import { launchOptions, showTheme } from "../tests/support/browser";
+import { World } from "../tests/support/world";
+import { buildPrograms } from "./lib/build";
+import { root } from "./lib/paths";
+import { installChromium, setUp } from "./lib/setup";
+import { announce } from "./lib/task";
+
+const folder = join(root, "docs", "pictures");
+
+/** Takes the README's pictures from the running app: the tour's round, with its diff open. */
+export async function main(): Promise<number> {
+  await setUp();
+  const executablePath = await installChromium();
+  if (!process.env.BELAY_BIN) await buildPrograms("debug", { desktop: false });
+
+  const browser = await chromium.launch({ ...launchOptions, executablePath });
+  const world = await World.create();
+  try {
+    world.forgetModel();
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    await page.goto((await world.serve({ workspace: null })).link);
+    await reviewTheTour(page);
+
+    mkdirSync(folder, { recursive: true });
+    for (const theme of ["dark", "light"] as const) {
+      const path = join(folder, `review-${theme}.png`);
+      await showTheme(page, theme);
+      await page.screenshot({ path, animations: "disabled" });
+      announce(`Saved ${path}`);
+    }
+    return 0;
+  } finally {
+    await browser.close();
+    await world.dispose();
+  }
+}
+
+async function reviewTheTour(page: Page): Promise<void> {
+  const card = page.getByRole("group", { name: "Changes of round 1" });
+  const allow = page.getByRole("button", { name: "Allow" });
+  await page.getByRole("button", { name: "Take the tour" }).click();
+  await page.getByRole("button", { name: "Send" }).click();
+  await expect(async () => {
+    if (await allow.isVisible()) await allow.click({ timeout: 2000 });
+    await expect(card).toBeVisible({ timeout: 500 });
+  }).toPass({ timeout: 120_000 });
+
+  await card.getByRole("button", { name: "Review", exact: true }).click();
+  await page
+    .getByRole("group", { name: /^Hunk 1 of/ })
+    .first()
+    .waitFor();
+  await page.mouse.move(0, 0);
+  // Grammars and fonts load on demand, and nothing on the page says when the last has arrived.
+  await page.waitForTimeout(2000);
+}

@@ -1,0 +1,57 @@
+export interface Figure {
+  work: string;
+  samples: number[];
+  unit: "ms" | "MB" | "ticks";
+  /** What it is compared with, measured in the same run. The target is then for the ratio of the medians. */
+  against?: { name: string; samples: number[] };
+  target?: { under: number } | { atMost: number };
+}
+
+export function median(samples: number[]): number {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
+}
+
+function judged({ samples, against }: Figure): number {
+  return median(samples) / (against ? median(against.samples) : 1);
+}
+
+/** Undefined for a figure with no target, or one that this platform cannot measure. */
+export function meetsTarget(figure: Figure): boolean | undefined {
+  const { target, samples } = figure;
+  if (!target || samples.length === 0) return undefined;
+  return "under" in target ? judged(figure) < target.under : judged(figure) <= target.atMost;
+}
+
+function spread(samples: number[], unit: string): string {
+  const show = (value: number): string => value.toFixed(Math.abs(value) < 100 && unit !== "ticks" ? 1 : 0);
+  const range = `${show(Math.min(...samples))} to ${show(Math.max(...samples))}, ${samples.length} samples`;
+  return `${show(median(samples))} ${unit}${samples.length > 1 ? ` (${range})` : ""}`;
+}
+
+function row(figure: Figure): string[] {
+  const { work, samples, unit, against, target } = figure;
+  if (samples.length === 0) return [work, `not measured on ${process.platform}`, "", "", "", ""];
+  const limit = target && ("under" in target ? `under ${target.under}` : `at most ${target.atMost}`);
+  return [
+    work,
+    spread(samples, unit),
+    against ? `${against.name}: ${spread(against.samples, unit)}` : "",
+    against ? `${judged(figure).toFixed(2)}×` : "",
+    limit ? `${limit}${against ? "×" : ` ${unit}`}` : "",
+    limit ? (meetsTarget(figure) ? "met" : "MISSED") : "",
+  ];
+}
+
+/** A Markdown table that also lines up in a terminal. */
+export function table(figures: Figure[]): string {
+  const head = ["Work", "Belay: median (range)", "Against", "Ratio", "Target", "Result"];
+  const rows = figures.map(row);
+  const widths = head.map((title, column) =>
+    Math.max(title.length, ...rows.map((cells) => cells[column]?.length ?? 0)),
+  );
+  return [head, widths.map((width) => "-".repeat(width)), ...rows]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(" | ")} |`)
+    .join("\n");
+}

@@ -1,0 +1,45 @@
+import { announce } from "../../scripts/lib/task";
+import type { World } from "../support/world";
+import type { Figure } from "./figures";
+import { capture, diff, edit, scan, type Trees, undo } from "./history";
+import { idle, memory, start, step } from "./round";
+import { withTree } from "./tree";
+
+export type Group =
+  | { name: string; inSmallTree(small: World): Promise<Figure[]> }
+  | { name: string; inLargeTree(trees: Trees): Promise<Figure[]> };
+
+export const groups: Group[] = [
+  { name: "start", inSmallTree: start },
+  { name: "step", inSmallTree: step },
+  { name: "memory", inSmallTree: memory },
+  { name: "idle", inSmallTree: idle },
+  { name: "scan", inLargeTree: scan },
+  { name: "capture", inLargeTree: capture },
+  { name: "edit", inLargeTree: edit },
+  { name: "undo", inLargeTree: undo },
+  { name: "diff", inSmallTree: diff },
+];
+
+const SMALL_TREE = 20;
+
+export function runGroups(chosen: Group[], sizes: { files: number; runs: number }[]): Promise<Figure[]> {
+  return withTree(SMALL_TREE, async (small) => {
+    const figures: Figure[] = [];
+    for (const group of chosen.filter((one) => "inSmallTree" in one)) {
+      announce(group.name);
+      figures.push(...(await group.inSmallTree(small)));
+    }
+    const inLarge = chosen.filter((one) => "inLargeTree" in one);
+    for (const size of inLarge.length > 0 ? sizes : []) {
+      announce(`Making a tree of ${size.files.toLocaleString("en-US")} files`);
+      await withTree(size.files, async (large) => {
+        for (const group of inLarge) {
+          announce(group.name);
+          figures.push(...(await group.inLargeTree({ small, large, ...size })));
+        }
+      });
+    }
+    return figures;
+  });
+}

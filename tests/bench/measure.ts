@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Event } from "../../ui/src/api/generated";
+import { edit, type Step, say, shell } from "../support/model";
+import { cliProgram } from "../support/paths";
+import type { RoundEnd, World } from "../support/world";
+
+export interface MeasuredRound {
+  end: RoundEnd;
+  /** From starting the process to each request to the model, in milliseconds. */
+  arrivals: number[];
+  /** For each step, from the model's reply to the next request. */
+  gaps: number[];
+  /** Empty unless it was asked for and the platform can tell. */
+  peakMegabytes: number[];
+}
+
+/** Runs the steps through `belay run`, and checks that every call succeeded. */
+export async function measureRound(world: World, steps: Step[], { memory = false } = {}): Promise<MeasuredRound> {
+  const { model } = world;
+  const report = join(world.folder, "peak-memory");
+  const meter = memory && process.platform === "linux" ? ["time", "--format=%M", `--output=${report}`] : [];
+  const [program = "", ...args] = [...meter, cliProgram(), "run", "Make the change", "--json", "--approvals", "allow"];
+  model.requests.length = 0;
+  model.script(...steps, say("Done."));
+
+  const start = performance.now();
+  const { stdout } = await timed(world, program, ...args);
+  const events: Event[] = stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const outcomes = events.flatMap((event) => (event.type === "call_end" ? [event.outcome] : []));
+  assert.deepEqual(
+    outcomes,
+    steps.map(() => "done"),
+    `a call failed:\n${stdout}`,
+  );
+  assert.equal(model.requests.length, steps.length + 1);
+  const end = events.at(-1);
+  assert(end?.type === "round_end" && end.stop === "done");
+
+  return {
+    end,
+    arrivals: model.requests.map(({ receivedAt }) => receivedAt - start),
+    gaps: model.requests.slice(1).map(({ receivedAt }, step) => receivedAt - Number(model.requests[step]?.answeredAt)),
+    peakMegabytes: meter.length > 0 ? [(Number(readFileSync(report, "utf8")) * 1024) / 1e6] : [],
+  };
+}
+
+/** Runs a program to a successful end. */
+export async function timed(world: World, program: string, ...args: string[]): Promise<{ ms: number; stdout: string }> {
+  const start = performance.now();
+  const { status, stdout, stderr } = await world.run(program, args);
+  const ms = performance.now() - start;
+  assert.equal(status, 0, `${program} ${args[0]} failed:\n${stderr}\n${stdout.slice(-2000)}`);
+  return { ms, stdout };
+}
+
+export async function repeat<Result>(times: number, take: () => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  while (results.length < times) results.push(await take());
+  return results;
+}
+
+/** Lets earlier writes reach the disk and grow old: git and Belay both read a just-written file again. */
+export async function settle(): Promise<void> {
+  if (process.platform !== "win32") spawnSync("sync");
+  await sleep(3000);
+}
+
+/** Thirty edits of one file. */
+export async function measureEdits(world: World, options?: { memory: boolean }): Promise<MeasuredRound> {
+  world.write({ "counter.txt": "count = 0;\n" });
+  const steps = Array.from({ length: 30 }, (_, step) => edit("counter.txt", `= ${step};`, `= ${step + 1};`));
+  const round = await measureRound(world, steps, options);
+  assert.equal(world.read("counter.txt"), "count = 30;\n");
+  return round;
+}
+
+/** The gaps of commands that change nothing. A last command does change a file, to show that the scans are real. */
+export async function measureCommands(world: World, count: number): Promise<number[]> {
+  const nothing = Array.from({ length: count + 1 }, () => shell("exit 0"));
+  const { gaps, end } = await measureRound(world, [...nothing, shell("echo more >> log.txt")]);
+  assert.deepEqual(
+    end.files.map(({ path, by }) => [path, by]),
+    [["log.txt", "command"]],
+  );
+  // The first step also loads or makes the snapshot.
+  return gaps.slice(1, -1);
+}

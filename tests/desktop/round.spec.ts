@@ -1,0 +1,97 @@
+import { join } from "node:path";
+import { test as base, edit, expect, read, say, shell, together } from "../support";
+import { results } from "../support/paths";
+import { CONTROL, DesktopWindow, ENTER } from "./window";
+
+const test = base.extend<{ window: DesktopWindow }>({
+  window: async ({ world }, use, info) => {
+    const window = new DesktopWindow(world);
+    await use(window);
+    try {
+      if (info.status !== info.expectedStatus) {
+        console.error(window.log);
+        if (window.isOpen) await window.saveScreenshot(info.outputPath("failure.png"));
+      }
+    } finally {
+      await window.close();
+    }
+  },
+});
+
+const labelled = (label: string) => `//*[@aria-label="${label}"]`;
+const button = (title: string) => `//button[starts-with(normalize-space(), "${title}")]`;
+const card = labelled("Changes of round 1");
+const changes = labelled("Changes");
+
+const greeting = 'export function greet(name: string) {\r\n  return "Hello, " + name;\r\n}';
+const image = Buffer.from([0x89, 0x50, 0x00, 0xff, 0x0d, 0x0a, 0x1a]);
+
+test("a round is reviewed, undone and redone in the real window", async ({ world, model, window }) => {
+  world.write({ "src/greet.ts": greeting, "logo.bin": image, ".gitignore": ".env\n", ".env": "PORT=1\n" });
+  world.commit();
+  const paths = ["src/greet.ts", "logo.bin", ".env", "notes.txt"];
+  const onDisk = () => paths.map((path) => world.bytes(path));
+  const before = onDisk();
+  const edited = greeting.replace("Hello", "Welcome");
+  const after = [Buffer.from(edited), null, Buffer.from("PORT=2\n"), Buffer.from("noted\n")];
+  const command = "echo noted > notes.txt && echo PORT=2 > .env && rm logo.bin";
+  model.script(
+    together(say("I will read the greeting first."), read("src/greet.ts")),
+    edit("src/greet.ts", "Hello", "Welcome"),
+    shell(command),
+    say("The greeting is **warmer** now."),
+  );
+  await window.open();
+
+  await test.step("the prompt leads to an edit, and the command waits for approval", async () => {
+    await window.type(labelled("Prompt"), `Make the greeting warmer${ENTER}`);
+    await window.shows(labelled("Run this command?"), command);
+    expect(model.requests[0]?.body.messages.at(-1)?.content).toContain("Make the greeting warmer");
+    expect(onDisk()).toEqual([after[0], ...before.slice(1)]);
+  });
+
+  await test.step("once it is allowed, the card counts what the tool and the command changed", async () => {
+    await window.click(button("Allow"));
+    await window.shows(labelled("Conversation"), "The greeting is warmer now.");
+    await window.shows(card, "4 files changed this round");
+    await window.shows(card, "by command");
+    expect(onDisk()).toEqual(after);
+  });
+
+  await test.step("the card opens the diff", async () => {
+    await window.click(card + button("Review"));
+    await window.shows(changes, 'return "Hello, " + name;');
+    await window.shows(changes, 'return "Welcome, " + name;');
+    await window.shows(changes, "PORT=2");
+    await window.saveScreenshot(join(results, "desktop-review.png"));
+  });
+
+  await test.step("Undo All restores the bytes", async () => {
+    await window.click(card + button("Undo All"));
+    await window.shows(card, "Redo All");
+    expect(onDisk()).toEqual(before);
+    expect(world.git("status", "--porcelain")).toBe("");
+  });
+
+  await test.step("Redo All brings the round back", async () => {
+    await window.click(card + button("Redo All"));
+    await window.shows(card, "Keep All");
+    expect(onDisk()).toEqual(after);
+  });
+
+  expect(window.ownPorts(), "the window listens on no port").toEqual([]);
+});
+
+test("the editor saves what is typed in the real window", async ({ world, window }) => {
+  world.write({ "run.sh": "echo one\r\n" });
+  await window.open();
+
+  await window.click('//*[@role="treeitem"][contains(., "run.sh")]');
+  const editor = labelled("Text of run.sh");
+  await window.shows(editor, "echo one");
+  await window.type(editor, "echo two");
+  await window.shows(editor, "echo two");
+  await window.type(editor, `${CONTROL}s`);
+  await expect.poll(() => world.read("run.sh")).toContain("echo two");
+  expect(world.read("run.sh")?.replace("echo two", "")).toBe("echo one\r\n");
+});

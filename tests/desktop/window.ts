@@ -1,0 +1,116 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { dirname } from "node:path";
+import { expect } from "@playwright/test";
+import { desktopProgram } from "../support/paths";
+import type { World } from "../support/world";
+import { listeningPorts, processesOf, variableOf } from "./proc";
+
+export const ENTER = "\uE007";
+export const CONTROL = "\uE009";
+const ELEMENT_KEY = "element-6066-11e4-a52e-4f735466cecf";
+const PATIENCE = { timeout: 60_000, intervals: [100, 250] };
+
+/** The real `belay-desktop` on a display of its own, driven through WebKit's WebDriver. Elements are named by XPath. */
+export class DesktopWindow {
+  /** What the display, the driver and the program have printed. */
+  log = "";
+  private session = "";
+  private port = 0;
+  /** The process group that holds all three. */
+  private group = 0;
+
+  constructor(private readonly world: World) {}
+
+  async open(): Promise<void> {
+    const { world } = this;
+    const options = { binary: desktopProgram(), args: [world.workspace] };
+    this.port = await freePort();
+    const display = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24"];
+    const driver = spawn("xvfb-run", [...display, "WebKitWebDriver", `--port=${this.port}`], {
+      cwd: world.folder,
+      // Without BELAY_UI_DIR, the window shows the UI that was built into it.
+      env: { ...world.environment, BELAY_UI_DIR: undefined, TAURI_WEBVIEW_AUTOMATION: "true", NO_AT_BRIDGE: "1" },
+      detached: true,
+    });
+    for (const stream of [driver.stdout, driver.stderr]) {
+      stream.on("data", (chunk) => {
+        this.log += chunk;
+      });
+    }
+    await once(driver, "spawn");
+    this.group = Number(driver.pid);
+
+    await expect.poll(() => listeningPorts(processesOf(this.group)), PATIENCE).toContain(this.port);
+    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": options } };
+    const { sessionId } = await this.send<{ sessionId: string }>("POST", "", { capabilities });
+    this.session = `/${sessionId}`;
+  }
+
+  async close(): Promise<void> {
+    const isRunning = (): boolean => this.group !== 0 && processesOf(this.group).length > 0;
+    if (isRunning()) process.kill(-this.group, "SIGTERM");
+    await expect.poll(isRunning, PATIENCE).toBe(false);
+    this.session = "";
+  }
+
+  get isOpen(): boolean {
+    return this.session !== "";
+  }
+
+  /** The ports that the window listens on, apart from the two through which it is driven. */
+  ownPorts(): number[] {
+    const pids = processesOf(this.group);
+    const inspectors = pids.map((pid) => Number(variableOf(pid, "WEBKIT_INSPECTOR_SERVER")?.split(":").at(-1)));
+    return listeningPorts(pids).filter((port) => port !== this.port && !inspectors.includes(port));
+  }
+
+  click(xpath: string): Promise<void> {
+    return this.retry(async () => {
+      await this.send("POST", `${await this.find(`${xpath}[not(@disabled or @aria-disabled="true")]`)}/click`, {});
+    });
+  }
+
+  type(xpath: string, text: string): Promise<void> {
+    return this.retry(async () => {
+      await this.send("POST", `${await this.find(xpath)}/value`, { text });
+    });
+  }
+
+  /** Waits until the element shows the text. */
+  shows(xpath: string, text: string): Promise<void> {
+    return this.retry(async () => expect(await this.send("GET", `${await this.find(xpath)}/text`)).toContain(text));
+  }
+
+  async saveScreenshot(path: string): Promise<void> {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, await this.send<string>("GET", "/screenshot"), "base64");
+  }
+
+  private retry(action: () => Promise<void>): Promise<void> {
+    return expect(action).toPass(PATIENCE);
+  }
+
+  private async find(xpath: string): Promise<string> {
+    const element = await this.send<Record<string, string>>("POST", "/element", { using: "xpath", value: xpath });
+    return `/element/${element[ELEMENT_KEY]}`;
+  }
+
+  private async send<Value>(method: string, path: string, parameters?: object): Promise<Value> {
+    const body = parameters && JSON.stringify(parameters);
+    const response = await fetch(`http://127.0.0.1:${this.port}/session${this.session}${path}`, { method, body });
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`${method} ${path} ${body ?? ""}: ${value.error}. ${value.message}`);
+    return value;
+  }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
