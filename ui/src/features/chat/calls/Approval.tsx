@@ -11,12 +11,10 @@ import styles from "./Approval.module.css";
 export interface ApprovalProps {
   call: string;
   request: ApprovalRequest;
-  /** The folder that it would run in, when that is not the workspace. */
-  place: string;
 }
 
 /** It never takes the focus: a key meant for the editor must not answer it. */
-export function Approval({ call, request, place }: ApprovalProps): ReactNode {
+export function Approval({ call, request }: ApprovalProps): ReactNode {
   const { answer, notes } = useActions();
   const card = useRef<HTMLFieldSetElement>(null);
 
@@ -38,12 +36,9 @@ export function Approval({ call, request, place }: ApprovalProps): ReactNode {
 
   return (
     <fieldset ref={card} className={styles.approval} aria-label={request.title}>
-      <p className={styles.title}>{request.title}</p>
+      <p className={styles.title}>{revealHidden(request.title)}</p>
       <pre className={styles.subject}>{revealHidden(request.subject)}</pre>
-      <p className={styles.reason}>
-        {place && `In ${revealHidden(place)}. `}
-        {request.reason}
-      </p>
+      <p className={styles.reason}>{request.reason}</p>
       <input
         className={styles.note}
         aria-label="Note for the agent if you deny"

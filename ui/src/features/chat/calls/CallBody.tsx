@@ -25,8 +25,9 @@ export function CallBody({ entry, description, asked, selected }: CallBodyProps)
   const patch = end?.detail.edit?.patch;
   const output = useHeld(end ? (end.detail.output ?? end.result) : entry.liveOutput, selected);
   const isMessage = end !== null && end.outcome !== "done" && end.detail.output === undefined;
-  // A command that timed out has output and no exit code, and only its result says why.
-  const cause = hasFailed(entry) && !isMessage && end?.detail.exit_code === undefined ? lastLine(end?.result) : null;
+  // A command that timed out has output and no exit code, and its result's first line says why.
+  const cause =
+    hasFailed(entry) && !isMessage && end?.detail.exit_code === undefined ? end?.result.split("\n")[0] : null;
 
   return (
     <div className={styles.body}>
@@ -51,8 +52,4 @@ export function CallBody({ entry, description, asked, selected }: CallBodyProps)
       {showsRaw && <Output text={parsed ? JSON.stringify(parsed, null, 2) : call.arguments} keep="start" lines={30} />}
     </div>
   );
-}
-
-function lastLine(text = ""): string {
-  return text.trimEnd().split("\n").at(-1) ?? "";
 }

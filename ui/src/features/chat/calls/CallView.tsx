@@ -9,7 +9,7 @@ import { clock, duration } from "../wording";
 import { Approval } from "./Approval";
 import { CallBody } from "./CallBody";
 import styles from "./CallView.module.css";
-import { describeCall, hasFailed } from "./describe";
+import { describeCall, hasFailed, hasRun } from "./describe";
 
 /** Other calls than commands show their time only when it was noticeable. */
 const NOTICEABLE_MS = 1000;
@@ -62,7 +62,7 @@ export function CallView({ entry, toggled, onToggle, selected }: CallViewProps):
       </div>
       {entry.note && <p className={styles.note}>You said: {entry.note}</p>}
       {open && <CallBody entry={entry} description={description} asked={toggled === true} selected={selected} />}
-      {entry.approval && <Approval call={entry.call.id} request={entry.approval} place={place} />}
+      {entry.approval && <Approval call={entry.call.id} request={entry.approval} />}
     </div>
   );
 }
@@ -76,11 +76,11 @@ function Outcome({ entry }: { entry: Call }): ReactNode {
 
   const { edit, exit_code: exitCode, summary } = end.detail;
   const isCommand = entry.call.name === "run_shell";
-  const ran = end.outcome === "done" || exitCode !== undefined || (end.outcome === "interrupted" && startedAt !== null);
+  const ran = hasRun(entry);
   const time = ((isCommand && ran) || end.duration_ms >= NOTICEABLE_MS) && <span>{duration(end.duration_ms)}</span>;
 
   let result: ReactNode = <Check className={styles.succeeded} size={14} role="img" aria-label="Succeeded" />;
-  if (end.outcome === "interrupted") result = <span>{startedAt === null ? "not run" : "interrupted"}</span>;
+  if (end.outcome === "interrupted") result = <span>{ran ? "interrupted" : "not run"}</span>;
   else if (hasFailed(entry))
     result = <span className={styles.failed}>{exitCode ? `exit ${exitCode}` : summary || "failed"}</span>;
   else if (edit) result = <LineCounts added={edit.added} removed={edit.removed} />;

@@ -49,8 +49,7 @@ const HISTORY_VERBS = new Map<string, Verbs>([
 export function describeCall(entry: Call, workspace: string): Description {
   const parsed = parseArguments(entry.call.arguments);
   const { icon, verbs, subject, unnamed, place = "", opens, line } = word(entry, parsed ?? {}, workspace);
-  const ran = entry.end?.outcome === "done" || entry.end?.detail.exit_code !== undefined || wasCutShort(entry);
-  const verb = verbs[ran ? 2 : entry.phase === "running" && !entry.approval ? 1 : 0];
+  const verb = verbs[hasRun(entry) ? 2 : entry.phase === "running" && !entry.approval ? 1 : 0];
   return {
     icon,
     verb: subject || !unnamed ? verb : `${verb} ${unnamed}`,
@@ -66,9 +65,10 @@ export function hasFailed({ end }: Call): boolean {
   return end.outcome === "failed" || (end.detail.exit_code ?? 0) !== 0;
 }
 
-function wasCutShort(entry: Call): boolean {
-  const stopped = entry.phase === "dropped" || entry.end?.outcome === "interrupted";
-  return stopped && entry.call.name === "run_shell" && entry.startedAt !== null;
+/** A command has run even when it failed or was stopped. Another tool that fails has done nothing. */
+export function hasRun({ end, phase, call, startedAt }: Call): boolean {
+  if (!end) return phase === "dropped" && call.name === "run_shell" && startedAt !== null;
+  return end.outcome === "done" || end.detail.exit_code !== undefined || end.detail.output !== undefined;
 }
 
 function parseArguments(text: string): Arguments | null {
