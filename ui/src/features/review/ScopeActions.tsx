@@ -19,7 +19,10 @@ export function ScopeActions({ scope, changes }: { scope: ReviewScope; changes: 
 
   return (
     <div className={styles.actions}>
-      {undone && (
+      {undone && pending && (
+        <IconButton icon={Redo2} size={14} variant="secondary" label="Redo All" onClick={() => redoAll(scope)} />
+      )}
+      {undone && !pending && (
         <Button icon={Redo2} onClick={() => redoAll(scope)}>
           Redo All
         </Button>

@@ -51,7 +51,7 @@ class Source {
     while (this.stale && this.watched) {
       this.stale = false;
       try {
-        this.snapshot = { changes: await call("review.changes", selectionOf(this.scope)) };
+        this.snapshot = { changes: inReadingOrder(await call("review.changes", selectionOf(this.scope))) };
       } catch (thrown) {
         this.snapshot = { ...this.snapshot, error: toWireError(thrown) };
       }
@@ -59,6 +59,12 @@ class Source {
     }
     this.loading = false;
   }
+}
+
+/** What the agent wrote comes before what its commands generated, such as lock files. */
+function inReadingOrder(changes: Changes): Changes {
+  const rank = (file: ChangedFile): number => (file.by === "tool" ? 0 : 1);
+  return { ...changes, files: changes.files.toSorted((one, other) => rank(one) - rank(other)) };
 }
 
 /** A changed folder stands for all that is in it, and no path at all for anything. */

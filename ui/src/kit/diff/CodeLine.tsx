@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from "react";
+import { type CSSProperties, type ReactNode, useMemo, useState } from "react";
 import { countOf } from "../format";
 import styles from "./CodeLine.module.css";
 import type { DiffDocument } from "./document";
@@ -67,7 +67,7 @@ function Code({ document, line, side }: { document: DiffDocument; line: Line; si
       </button>
     );
   return (
-    <code className={styles.code}>
+    <code className={styles.code} style={hangingIndent(text)}>
       {more(part.start)}
       {pieces.map(({ start, text, className, marked }) => {
         const Tag = marked ? "mark" : "span";
@@ -81,6 +81,13 @@ function Code({ document, line, side }: { document: DiffDocument; line: Line; si
       {ending && <span className={styles.tag}>{ending}</span>}
     </code>
   );
+}
+
+/** A wrapped line goes on further in than it began. Tab stops would shift with it, so tabs have none. */
+function hangingIndent(text: string): CSSProperties | undefined {
+  if (text.includes("\t")) return undefined;
+  const width = Math.min(text.length - text.trimStart().length + 2, 12);
+  return { paddingLeft: `${width}ch`, textIndent: `-${width}ch` };
 }
 
 function nameEnding(line: string, always: boolean): string | null {

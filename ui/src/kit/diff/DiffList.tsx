@@ -125,9 +125,7 @@ export function DiffList(props: Props): ReactNode {
       >
         {props.renderHunkActions && (
           <div className={styles.actionsAnchor}>
-            <div className={styles.actions} data-below={hunks[hunk]?.new_start === 0 || undefined}>
-              {props.renderHunkActions(path, hunk)}
-            </div>
+            <div className={styles.actions}>{props.renderHunkActions(path, hunk)}</div>
           </div>
         )}
         {drawnRows}

@@ -8,6 +8,7 @@ import type { DiffDocument } from "./document";
 import { Images } from "./Images";
 import type { Line, SideName } from "./layout";
 import type { Row } from "./list";
+import type { DiffSource } from "./notes";
 import type { Span } from "./rows";
 import { isSelected, type LineSelection } from "./selection";
 
@@ -63,12 +64,18 @@ export const DiffRow = memo(function DiffRow(props: Props): ReactNode {
           {row.text}
         </p>
       );
+    case "start":
+      return <p className={styles.start}>{nameStart(document.source)}</p>;
     case "images":
       return <Images source={document.source} titles={props.sideTitles} />;
     default:
       return null;
   }
 });
+
+function nameStart(source: DiffSource): string {
+  return source.old.kind === "absent" || source.new.kind === "absent" ? "Whole file" : "Start of the file";
+}
 
 function Fold({ hidden, onUnfold }: { hidden: Span; onUnfold(span: Span): void }): ReactNode {
   const { start, end } = hidden;

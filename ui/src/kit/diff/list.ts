@@ -24,7 +24,7 @@ export interface Place {
 
 export type Row =
   | CodeRow
-  | { type: "header" | "loading" | "error" | "images"; hunk: null }
+  | { type: "header" | "loading" | "error" | "images" | "start"; hunk: null }
   | { type: "note"; hunk: null; text: string }
   | { type: "annotation"; hunk: number | null };
 
@@ -54,6 +54,8 @@ function rowsOf(file: DiffFile, mode: DiffMode, unfolded: readonly Span[]): read
     header,
     ...document.notes.map((text): Row => ({ type: "note", hunk: null, text })),
     ...(showsImages(document.source) ? [{ type: "images", hunk: null } as const] : []),
+    // A hunk's actions ride on the row above it, and must not cover a changed line.
+    ...(document.layout.runs[0]?.hunk === 0 ? [{ type: "start", hunk: null } as const] : []),
     ...codeRows(document.layout, mode, unfolded),
   ];
   knownRows.set(document, { mode, unfolded, rows });
@@ -126,6 +128,8 @@ export class RowList {
         return Math.max(heightOf(row.old), heightOf(row.new));
       case "header":
         return headerHeight;
+      case "start":
+        return 24;
       case "fold":
       case "note":
         return 30;

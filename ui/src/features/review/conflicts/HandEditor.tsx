@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
-import { EditorState, StateEffect } from "@codemirror/state";
+import { StateEffect } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { highlighter, loadLanguage } from "../../../kit/syntax";
@@ -9,7 +9,6 @@ import styles from "./ConflictView.module.css";
 
 interface Props {
   path: string;
-  /** With its own line endings, which the edited text keeps. */
   initialText: string;
   /** Where to start, from 1. */
   line: number;
@@ -32,14 +31,10 @@ export function HandEditor({ path, initialText, line, onChange }: Props): ReactN
 
   useEffect(() => {
     if (!host.current) return;
-    // With mixed endings, each carriage return stays in its line as a visible character.
-    const ending = text.includes("\r\n") && !/(^|[^\r])\n/.test(text) ? "\r\n" : "\n";
     const view = new EditorView({
       parent: host.current,
       doc: text,
       extensions: [
-        EditorState.lineSeparator.of(ending),
-        EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r?\n/g, ending)),
         EditorView.contentAttributes.of({ "aria-label": `Your version of ${path}`, tabindex: "0" }),
         EditorView.updateListener.of((update) => update.docChanged && report(update.state.sliceDoc())),
         EditorView.lineWrapping,

@@ -46,7 +46,9 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
 
   function textOf({ path, current, restored }: Conflict): string {
     const before = earlier.get(path)?.choice;
-    return texts.get(path) ?? (before?.type === "text" ? before.text : (current.text ?? restored.text ?? ""));
+    const written = texts.get(path) ?? (before?.type === "text" ? before.text : undefined);
+    // The file gets its own line endings back when it is written.
+    return written ?? (current.text ?? restored.text ?? "").replaceAll("\r\n", "\n");
   }
 
   function chooseAll(kind: Kind): void {
@@ -107,7 +109,7 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
     >
       <ConflictView
         conflicts={conflicts}
-        statusOf={(conflict) => kindNames[kindOf(conflict)]}
+        statusOf={(conflict) => (kindOf(conflict) === "text" ? "By hand" : kindNames[kindOf(conflict)])}
         renderChoice={(conflict) => (
           <div className={styles.choice}>
             <Segmented

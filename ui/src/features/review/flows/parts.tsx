@@ -54,6 +54,9 @@ export function FilePreview({ report }: { report: UndoReport }): ReactNode {
     <ul className={styles.preview} aria-label="Files to take back">
       {shownConflicts.map((path) => (
         <li key={path}>
+          <span className={styles.conflict} aria-hidden>
+            !
+          </span>
           <FilePath path={path} />
           <Badge tone="accent">conflict: you choose next</Badge>
         </li>
