@@ -5,6 +5,8 @@ export interface Figure {
   /** What it is compared with, measured in the same run. The target is then for the ratio of the medians. */
   against?: { name: string; samples: number[] };
   target?: { under: number } | { atMost: number };
+  /** How the work fell short of what was asked. It then misses its target, however fast it was. */
+  shortfall?: string;
 }
 
 export function median(samples: number[]): number {
@@ -20,6 +22,7 @@ function judged({ samples, against }: Figure): number {
 /** Undefined for a figure with no target, or one that this platform cannot measure. */
 export function meetsTarget(figure: Figure): boolean | undefined {
   const { target, samples } = figure;
+  if (figure.shortfall) return false;
   if (!target || samples.length === 0) return undefined;
   return "under" in target ? judged(figure) < target.under : judged(figure) <= target.atMost;
 }
@@ -40,7 +43,7 @@ function row(figure: Figure): string[] {
     against ? `${against.name}: ${spread(against.samples, unit)}` : "",
     against ? `${judged(figure).toFixed(2)}×` : "",
     limit ? `${limit}${against ? "×" : ` ${unit}`}` : "",
-    limit ? (meetsTarget(figure) ? "met" : "MISSED") : "",
+    figure.shortfall ? `MISSED: ${figure.shortfall}` : limit ? (meetsTarget(figure) ? "met" : "MISSED") : "",
   ];
 }
 

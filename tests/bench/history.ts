@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Step, shell } from "../support/model";
+import { shell } from "../support/model";
 import { cliProgram } from "../support/paths";
 import type { World } from "../support/world";
 import { type Figure, median } from "./figures";
-import { measureCommands, measureEdits, measureRound, repeat, settle, timed } from "./measure";
-import { contentOf, FILES_PER_FOLDER, folderOf, lines, pathOf } from "./tree";
+import { measureCommands, measureEdits, measureRound, nodeStep, repeat, settle, timed } from "./measure";
+import { contentOf, FILES_PER_FOLDER, folderOf, pathOf } from "./tree";
 
 export interface Trees {
   small: World;
@@ -18,12 +18,6 @@ export interface Trees {
 }
 
 const counted = (count: number): string => count.toLocaleString("en-US");
-
-/** Writes a script beside the workspace, and gives the step that runs it. */
-function nodeStep(world: World, source: string): Step {
-  writeFileSync(join(world.folder, "change.cjs"), `const fs = require("node:fs");\n${source}`);
-  return shell("node ../change.cjs");
-}
 
 /** A command has a scan before and after it, so a scan is half of what the larger tree adds to its step. */
 export async function scan({ small, large, files }: Trees): Promise<Figure[]> {
@@ -124,52 +118,5 @@ export async function undo({ large, files, runs }: Trees): Promise<Figure[]> {
       against: { name: "`git restore`", samples: taken.map(({ git }) => git) },
       target: { atMost: 5 },
     },
-  ];
-}
-
-export async function diff(world: World): Promise<Figure[]> {
-  const before = lines(0, 100_000);
-  const after = before.map((line, number) => (number % 100 === 50 ? line.replace("compute", "recompute") : line));
-  world.write({ "long.ts": before.join(""), "../before.ts": before.join(""), "../after.ts": after.join("") });
-  const { session } = (await measureRound(world, [nodeStep(world, 'fs.copyFileSync("../after.ts", "long.ts");')])).end;
-
-  async function patchTime(program: string, ...args: string[]): Promise<number> {
-    const start = performance.now();
-    const { stdout } = await world.run(program, args);
-    const ms = performance.now() - start;
-    assert.deepEqual([stdout.match(/^-export/gm)?.length, stdout.match(/^\+export/gm)?.length], [1000, 1000]);
-    return ms;
-  }
-
-  const git = await repeat(11, () =>
-    patchTime("git", "diff", "--no-index", "--histogram", "../before.ts", "../after.ts"),
-  );
-  const printed = await repeat(11, () => patchTime(cliProgram(), "diff", session));
-  const server = await world.serve();
-  const shown = await repeat(11, async () => {
-    const start = performance.now();
-    const result = await server.call("review.diff", {
-      session,
-      path: "long.ts",
-      pending_only: false,
-      ignore_whitespace: false,
-    });
-    const ms = performance.now() - start;
-    assert.deepEqual([result.hunks.length, result.coarse], [1000, false]);
-    return ms;
-  });
-  await server.stop();
-  rmSync(world.path("long.ts"));
-
-  const against = { name: "`git diff --histogram`", samples: git };
-  return [
-    {
-      work: "`belay diff`: 100,000 lines, 1,000 changes",
-      samples: printed,
-      unit: "ms",
-      against,
-      target: { atMost: 2 },
-    },
-    { work: "The same for the viewer, with both texts, over HTTP", samples: shown, unit: "ms", against },
   ];
 }

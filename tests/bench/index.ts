@@ -1,7 +1,8 @@
 import { announce } from "../../scripts/lib/task";
 import type { World } from "../support/world";
+import { diff } from "./diff";
 import type { Figure } from "./figures";
-import { capture, diff, edit, scan, type Trees, undo } from "./history";
+import { capture, edit, scan, type Trees, undo } from "./history";
 import { idle, memory, start, step } from "./round";
 import { withTree } from "./tree";
 

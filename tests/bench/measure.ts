@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Event } from "../../ui/src/api/generated";
@@ -70,6 +70,12 @@ export async function repeat<Result>(times: number, take: () => Promise<Result>)
 export async function settle(): Promise<void> {
   if (process.platform !== "win32") spawnSync("sync");
   await sleep(3000);
+}
+
+/** Writes a script beside the workspace, and gives the step that runs it. */
+export function nodeStep(world: World, source: string): Step {
+  writeFileSync(join(world.folder, "change.cjs"), `const fs = require("node:fs");\n${source}`);
+  return shell("node ../change.cjs");
 }
 
 /** Thirty edits of one file. */
