@@ -1,4 +1,4 @@
-import { lazy } from "react";
+import { onDemand } from "../../kit/onDemand";
 
 export { usePendingFiles } from "./changes";
 export { restoreCheckpoint } from "./flows/checkpoint";
@@ -6,4 +6,4 @@ export { ReviewHost } from "./ReviewHost";
 export { RoundCard } from "./RoundCard";
 export { type ReviewScope, reviewTitle } from "./scope";
 
-export const ReviewView = lazy(() => import("./view/ReviewView").then((module) => ({ default: module.ReviewView })));
+export const ReviewView = onDemand(async () => (await import("./view/ReviewView")).ReviewView);

@@ -1,14 +1,14 @@
-import { lazy, type ReactNode, Suspense, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Conflict } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { DiffList } from "../../../kit/diff/DiffList";
 import { createDocument, type DiffDocument, parserFor } from "../../../kit/diff/document";
 import { describeSide, showsImages, showsLines } from "../../../kit/diff/notes";
-import { Loading } from "../../../kit/states";
+import { onDemand } from "../../../kit/onDemand";
 import { FilePath } from "../FileParts";
 import styles from "./ConflictView.module.css";
 
-const HandEditor = lazy(() => import("./HandEditor").then((module) => ({ default: module.HandEditor })));
+const HandEditor = onDemand(async () => (await import("./HandEditor")).HandEditor);
 
 interface Props {
   conflicts: readonly Conflict[];
@@ -53,14 +53,13 @@ export function ConflictView({ conflicts, statusOf, renderChoice, draftOf, onEdi
           {draft !== null && (
             <div className={styles.editor}>
               <p className={styles.editorTitle}>Your version</p>
-              <Suspense fallback={<Loading />}>
-                <HandEditor
-                  path={conflict.path}
-                  initialText={draft}
-                  line={(conflict.hunks[0]?.old_start ?? 0) + 1}
-                  onChange={(text) => onEdit?.(conflict.path, text)}
-                />
-              </Suspense>
+
+              <HandEditor
+                path={conflict.path}
+                initialText={draft}
+                line={(conflict.hunks[0]?.old_start ?? 0) + 1}
+                onChange={(text) => onEdit?.(conflict.path, text)}
+              />
             </div>
           )}
           <BothSides conflict={conflict} narrow={draft !== null} />
