@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { edit, expect, expectAccessible, test } from "../support";
+import { edit, expect, expectAccessible, say, test } from "../support";
 
 const text = (page: Page, path: string) => page.getByRole("textbox", { name: `Text of ${path}` });
 const lines = (page: Page, path: string) => text(page, path).locator(".cm-line");
@@ -118,6 +118,20 @@ test("Undo and Redo merge into unsaved text", async ({ page, world, open }) => {
   await expect(lines(page, "a.txt")).toHaveText(["mine one", "two", "agent", ""]);
   await page.keyboard.press("Control+s");
   await expect.poll(() => world.read("a.txt")).toBe("mine one\ntwo\nagent\n");
+});
+
+test("Undo All keeps what was typed a moment before", async ({ page, world, model, open }) => {
+  model.script(edit("a.txt", "three", "agent"), say("Done."));
+  await open({ "a.txt": "one\ntwo\nthree\n" });
+  await page.getByRole("textbox", { name: "Prompt" }).fill("Change the last line");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("button", { name: "Undo All" })).toBeVisible();
+  await openFile(page, "a.txt");
+  await page.keyboard.type("mine ");
+  await page.getByRole("button", { name: "Undo All" }).click();
+  await expect(lines(page, "a.txt")).toHaveText(["mine one", "two", "three", ""]);
+  await expect(page.getByText("changed on disk")).toBeHidden();
+  expect(world.read("a.txt")).toBe("one\ntwo\nthree\n");
 });
 
 test("closing a tab with unsaved text asks", async ({ page, world, open }) => {

@@ -23,13 +23,13 @@ test("a folder is opened by a completed path, and is the one that opens next tim
 });
 
 test("each workspace keeps its own tabs and unsaved text", async ({ page, world, open }) => {
-  const other = join(world.folder, "other");
+  const other = join(world.home, "other");
   mkdirSync(other);
   await open({ "a.txt": "a\n" });
   await page.getByRole("treeitem", { name: "a.txt" }).click();
   await page.getByRole("textbox", { name: "Text of a.txt" }).pressSequentially("mine ");
   await page.keyboard.press("Control+o");
-  await page.getByRole("combobox", { name: "Folder path" }).fill(other);
+  await page.getByRole("combobox", { name: "Folder path" }).fill("~/other");
   await page.keyboard.press("Enter");
   await expect(page.getByText("This folder is empty")).toBeVisible();
   await page.reload();

@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { isDesktop, type Theme, type WireError } from "../api";
 import { ConnectDialog, hasModel, saveSettings, useSettings } from "../features/settings";
 import { FolderDialog, Welcome } from "../features/welcome";
@@ -81,9 +81,9 @@ function WelcomeScreen({ failure }: { failure: WireError | null }): ReactNode {
         onConnect={connect}
         onTour={() => startTour().catch(showError)}
       />
-      <Suspense>
-        {connecting && settings && <ConnectDialog settings={settings} onClose={() => setConnecting(false)} />}
-      </Suspense>
+
+      {connecting && settings && <ConnectDialog settings={settings} onClose={() => setConnecting(false)} />}
+
       <Spotlight places={null} />
     </>
   );

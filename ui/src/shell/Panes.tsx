@@ -13,8 +13,13 @@ interface PanesProps {
 function useSize(open: boolean, width: number): ReturnType<typeof usePanelCallbackRef> {
   const [panel, setPanel] = usePanelCallbackRef();
   useLayoutEffect(() => {
-    if (open) panel?.resize(width);
-    else panel?.collapse();
+    const apply = (): void => (open ? panel?.resize(width) : panel?.collapse());
+    apply();
+    // When the window's size brought the change, the group learns of its own new size only after this frame.
+    let frame = requestAnimationFrame(() => {
+      frame = requestAnimationFrame(apply);
+    });
+    return () => cancelAnimationFrame(frame);
   }, [panel, open, width]);
   return [panel, setPanel];
 }

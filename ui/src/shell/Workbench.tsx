@@ -15,7 +15,7 @@ import { Boundary } from "./Boundary";
 import { Centre } from "./Centre";
 import {
   changeLayout,
-  defaultWidths,
+  resetLayout,
   type SideView,
   showView,
   toggleChat,
@@ -94,11 +94,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
     { id: "view.sidebar", title: "Toggle Sidebar", keys: "Mod+B", run: toggleSidebar },
     { id: "view.chat", title: "Toggle Chat", keys: "Mod+Alt+B", run: toggleChat },
     { id: "view.wideChat", title: layout.chatWide ? "Narrow the Chat" : "Widen the Chat", run: toggleWideChat },
-    {
-      id: "view.reset",
-      title: "Reset the Layout",
-      run: () => changeLayout({ ...defaultWidths(), sidebarOpen: true, chatOpen: true, chatWide: false }),
-    },
+    { id: "view.reset", title: "Reset the Layout", run: resetLayout },
     { id: "settings.open", title: "Open Settings", keys: "Mod+,", run: () => actions.openSettings() },
     { id: "settings.model", title: "Connect a Model", run: openModelSettings },
     {

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useSyncExternalStore } from "react";
 import { readStored, useStored, writeStored } from "../kit/stored";
 
 export type SideView = "explorer" | "sessions";
@@ -15,18 +15,23 @@ export interface Layout {
 
 const LAYOUT_KEY = "shell.layout";
 
-export function defaultWidths(): Pick<Layout, "sidebarWidth" | "chatWidth"> {
-  const roomy = innerWidth >= 1280;
-  return { sidebarWidth: roomy ? 232 : 172, chatWidth: roomy ? 400 : 320 };
+const roomyWindow = matchMedia("(min-width: 1280px)");
+
+function onRoomChange(listener: () => void): () => void {
+  roomyWindow.addEventListener("change", listener);
+  return () => roomyWindow.removeEventListener("change", listener);
 }
 
-function complete(stored: Partial<Layout> | null): Layout {
-  return { view: "explorer", sidebarOpen: true, chatOpen: true, chatWide: false, ...defaultWidths(), ...stored };
+/** A pane's width follows the window until the user sets it. */
+function complete(stored: Partial<Layout> | null, roomy: boolean = roomyWindow.matches): Layout {
+  const widths = roomy ? { sidebarWidth: 232, chatWidth: 400 } : { sidebarWidth: 168, chatWidth: 340 };
+  return { view: "explorer", sidebarOpen: true, chatOpen: true, chatWide: false, ...widths, ...stored };
 }
 
 export function useLayout(): Layout {
   const [stored] = useStored<Partial<Layout> | null>(LAYOUT_KEY, null);
-  return useMemo(() => complete(stored), [stored]);
+  const roomy = useSyncExternalStore(onRoomChange, () => roomyWindow.matches);
+  return complete(stored, roomy);
 }
 
 export function readLayout(): Layout {
@@ -35,8 +40,12 @@ export function readLayout(): Layout {
 
 export function changeLayout(change: Partial<Layout>): void {
   const before = readLayout();
-  if (Object.entries(change).every(([key, value]) => before[key as keyof Layout] === value)) return;
-  writeStored(LAYOUT_KEY, { ...readStored<Partial<Layout>>(LAYOUT_KEY, {}), ...change });
+  const news = Object.entries(change).filter(([key, value]) => before[key as keyof Layout] !== value);
+  if (news.length > 0) writeStored(LAYOUT_KEY, { ...readStored(LAYOUT_KEY, {}), ...Object.fromEntries(news) });
+}
+
+export function resetLayout(): void {
+  writeStored(LAYOUT_KEY, null);
 }
 
 export function sidebarShows(layout: Layout): boolean {

@@ -1,4 +1,4 @@
-import { type Notice, onConnection, onNotice } from "../api";
+import { isDesktop, type Notice, onConnection, onNotice } from "../api";
 import { reloadSettings } from "../features/settings";
 import { flushStored } from "../kit/stored";
 import { showWireError } from "../kit/toast";
@@ -20,12 +20,19 @@ function hear(notice: Notice): void {
   }
 }
 
+/** Away from text, the web view's own menu offers only Back and Reload. */
+function keepMenuForText(event: MouseEvent): void {
+  const editable = event.target instanceof Element && event.target.closest("input, textarea, [contenteditable=true]");
+  if (!editable && getSelection()?.isCollapsed) event.preventDefault();
+}
+
 /** Sets up what lasts as long as the page, and opens the first screen. */
 export function start(): void {
   followTheme();
   onNotice(hear);
   onConnection((connection) => useConnection.setState({ connection }));
   addEventListener("keydown", onKeyDown);
+  if (isDesktop) addEventListener("contextmenu", keepMenuForText);
   addEventListener("focus", () => {
     refreshWorkspace();
     reloadSettings();

@@ -1,8 +1,8 @@
-import { lazy } from "react";
+import { onDemand } from "../../kit/onDemand";
 
 export { CloseDialog } from "./CloseDialog";
 export type { Reveal } from "./Editor";
 export { FileStatus } from "./FileStatus";
 export { isDirty, useDirtyPaths } from "./openFiles";
 
-export const Editor = lazy(async () => ({ default: (await import("./Editor")).Editor }));
+export const Editor = onDemand(async () => (await import("./Editor")).Editor);

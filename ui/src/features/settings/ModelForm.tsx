@@ -11,7 +11,7 @@ import styles from "./Settings.module.css";
 import { saveSettings } from "./store";
 
 const KEY_PLACES: Record<KeySource, string> = {
-  none: "A local server needs none. It goes to the system keychain, or else to a file that only you can read.",
+  none: "Kept in the system keychain if there is one. A local server needs no key.",
   environment: "Taken from BELAY_API_KEY.",
   keychain: "Stored in the system keychain.",
   file: "Stored in a file that only you can read, as there is no system keychain.",

@@ -24,9 +24,11 @@ export interface SettingsViewProps {
 export function SettingsView({ workspace, reveal }: SettingsViewProps): ReactNode {
   const { settings, failure } = useSettings();
   const page = useRef<HTMLDivElement>(null);
+  const history = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    if (reveal) page.current?.scrollTo({ top: reveal.section === "model" ? 0 : page.current.scrollHeight });
+    if (reveal?.section === "model") page.current?.scrollTo({ top: 0 });
+    else if (reveal) history.current?.scrollIntoView();
   }, [reveal]);
 
   if (!settings) return failure ? <ErrorState error={failure} onRetry={reloadSettings} /> : <Loading />;
@@ -68,7 +70,9 @@ export function SettingsView({ workspace, reveal }: SettingsViewProps): ReactNod
             )}
           </Row>
         </Section>
-        <HistorySection workspace={workspace} settings={settings} />
+        <div ref={history}>
+          <HistorySection workspace={workspace} settings={settings} />
+        </div>
       </div>
     </div>
   );

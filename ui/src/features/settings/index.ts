@@ -1,7 +1,7 @@
-import { lazy } from "react";
+import { onDemand } from "../../kit/onDemand";
 
 export { HugeFolderDialog } from "./HugeFolderDialog";
 export { hasModel, reloadSettings, saveSettings, useSettings } from "./store";
 
-export const SettingsView = lazy(async () => ({ default: (await import("./SettingsView")).SettingsView }));
-export const ConnectDialog = lazy(async () => ({ default: (await import("./ConnectDialog")).ConnectDialog }));
+export const SettingsView = onDemand(async () => (await import("./SettingsView")).SettingsView);
+export const ConnectDialog = onDemand(async () => (await import("./ConnectDialog")).ConnectDialog, null);

@@ -1,5 +1,5 @@
 import { defaultFilter } from "cmdk";
-import { CornerDownRight, MessagesSquare } from "lucide-react";
+import { ChevronRight, CornerDownRight, MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileMatch, Session } from "../../api";
 import type { Command } from "../../kit/commands";
@@ -58,7 +58,8 @@ function sessionEntry(places: Places, { id, title, updated }: Session): Entry {
 }
 
 function commandEntry(command: Command): Entry {
-  return { ...command, aside: command.keys && formatKeys(command.keys) };
+  const icon = <ChevronRight size={14} color="var(--muted)" aria-hidden />;
+  return { ...command, icon, aside: command.keys && formatKeys(command.keys) };
 }
 
 function rankCommands(commands: Command[], text: string): Command[] {
