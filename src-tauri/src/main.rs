@@ -1,1 +1,47 @@
-fn main(){}
+//! `belay-desktop`: the window. It opens no port, and adds to the method table only what needs the
+//! desktop itself.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod window;
+
+use std::process::ExitCode;
+
+use belay_app::App;
+use commands::Desktop;
+use tauri::{Manager, RunEvent};
+
+fn main() -> ExitCode {
+    let folder = std::env::args_os().nth(1).map(|given| std::path::absolute(&given).unwrap_or_else(|_| given.into()));
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        eprintln!("There is no display to open a window on. `belay serve` gives the same window in a browser.");
+        return ExitCode::FAILURE;
+    }
+    let built = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(Desktop::new(App::open(folder)))
+        .invoke_handler(tauri::generate_handler![
+            commands::rpc,
+            commands::subscribe,
+            commands::open_link,
+            commands::pick_folder
+        ])
+        .setup(|tauri| Ok(window::open(tauri.handle())?))
+        .build(tauri::generate_context!());
+    match built {
+        Ok(tauri) => {
+            tauri.run(|handle, event| {
+                if let (RunEvent::Exit, Ok(app)) = (event, handle.state::<Desktop>().app()) {
+                    tauri::async_runtime::block_on(app.shut_down());
+                }
+            });
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("The window could not be opened: {error}. `belay serve` gives the same one in a browser.");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -29,12 +29,29 @@ function transport(): Promise<Transport> {
   return connecting;
 }
 
+/** Belay answers calls side by side. For these the last one made must also be the last one done. */
+const ORDERED: ReadonlySet<keyof Methods> = new Set(["files.put_buffer", "files.save", "workspace.save_state"]);
+const lastOrdered = new Map<string, Promise<unknown>>();
+
+function inOrder(subject: string, send: () => Promise<unknown>): Promise<unknown> {
+  const sent = lastOrdered.get(subject)?.then(send, send) ?? send();
+  const forget = (): void => {
+    if (lastOrdered.get(subject) === sent) lastOrdered.delete(subject);
+  };
+  lastOrdered.set(subject, sent);
+  sent.then(forget, forget);
+  return sent;
+}
+
 /** Calls a method of the table. It throws an `ApiError`. */
 export async function call<Name extends keyof Methods>(
   method: Name,
   parameters: Methods[Name]["parameters"],
 ): Promise<Methods[Name]["result"]> {
-  return (await (await transport()).call(method, parameters)) as Methods[Name]["result"];
+  const send = async (): Promise<unknown> => (await transport()).call(method, parameters);
+  const { path, key } = parameters as { path?: string; key?: string };
+  const answer = ORDERED.has(method) ? inOrder(JSON.stringify([path, key]), send) : send();
+  return (await answer) as Methods[Name]["result"];
 }
 
 /** Returns the function that ends the subscription. */

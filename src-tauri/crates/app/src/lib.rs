@@ -1,0 +1,26 @@
+//! Composes Belay. The window, the loopback server and the command line each hold an [`App`] and
+//! reach it through the method table alone.
+
+mod app;
+mod dispatch;
+mod feed;
+mod folders;
+mod handlers;
+mod open_workspaces;
+mod rounds;
+mod secrets;
+mod server;
+mod settings;
+mod tour;
+
+pub use app::App;
+pub use feed::Notices;
+pub use handlers::system::desktop_program;
+pub use server::Server;
+
+type Result<T, E = belay_protocol::Error> = std::result::Result<T, E>;
+
+/// Text as people save it, in any encoding. None for binary data.
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
+    belay_history::text::decode(bytes).map(|decoded| decoded.text)
+}

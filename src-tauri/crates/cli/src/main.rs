@@ -1,1 +1,31 @@
-fn main(){}
+//! `belay`: everything that Belay does, without a window. It links no GUI library, and reaches the
+//! app through the method table alone.
+
+mod arguments;
+mod client;
+mod commands;
+mod printing;
+mod question;
+mod signals;
+mod transcript;
+
+use std::process::ExitCode;
+
+use arguments::Arguments;
+use clap::Parser;
+use client::Status;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let outcome = runtime.map_err(belay_protocol::Error::internal).and_then(|runtime| {
+        let outcome = runtime.block_on(commands::run(arguments));
+        // A question that nobody answered still blocks a thread on standard input.
+        runtime.shutdown_background();
+        outcome
+    });
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        printing::report("error", &error);
+        Status::Failed
+    }) as u8)
+}

@@ -1,0 +1,27 @@
+//! Snapshots of a workspace, and Keep, Undo and Redo over them.
+//!
+//! Every write to a workspace goes through a step of this crate. It knows sessions and rounds by
+//! name only, and reaches unsaved text through [`Buffers`]. `docs/undo.md` states its promise.
+
+mod disk;
+mod error;
+mod history;
+mod path;
+mod platform;
+mod prune;
+mod review;
+mod scan;
+mod state;
+mod store;
+pub mod text;
+mod write;
+
+pub use error::HistoryError;
+pub use history::{Buffers, History, MAX_FILE_BYTES, NoBuffers, Rules, Stage};
+pub use path::TreePath;
+pub use review::{StepSummary, UndoOutcome};
+pub use scan::{CommandStep, Progress};
+pub use store::log::Origin;
+pub use write::WriteStep;
+
+type Result<T, E = HistoryError> = std::result::Result<T, E>;

@@ -116,6 +116,16 @@ records! {
         /// A command's output with its colour codes, cut in the middle only when it is huge.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub output: Option<String>,
+        /// The version of a file that the model now knows, which guards it against a stale overwrite.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(skip)]
+        pub seen: Option<SeenFile>,
+    }
+
+    pub struct SeenFile {
+        pub path: String,
+        /// None once the model has deleted it.
+        pub version: Option<String>,
     }
 
     pub struct EditDetail {

@@ -1,0 +1,57 @@
+//! Where Belay keeps things.
+
+use std::path::{Path, PathBuf};
+
+use belay_protocol::{Error, ErrorCode};
+use belay_storage::{StorageError, create_private_folder};
+
+use crate::Result;
+
+#[derive(Clone)]
+pub struct Folders {
+    pub settings: PathBuf,
+    pub data: PathBuf,
+}
+
+impl Folders {
+    pub fn find() -> Result<Self> {
+        let (settings, data) = match std::env::var_os("BELAY_HOME").filter(|home| !home.is_empty()) {
+            Some(home) => {
+                let home = std::path::absolute(&home).map_err(StorageError::at(Path::new(&home)))?;
+                (home.clone(), home)
+            }
+            None => {
+                let usual = directories::ProjectDirs::from("", "", "Belay").ok_or_else(|| {
+                    Error::new(
+                        ErrorCode::NotFound,
+                        "This account has no home folder.",
+                        "Set BELAY_HOME to a folder for Belay's data.",
+                    )
+                })?;
+                (usual.config_dir().to_owned(), usual.data_local_dir().to_owned())
+            }
+        };
+        for folder in [&settings, &data.join("running"), &data.join("signal")] {
+            create_private_folder(folder)?;
+        }
+        Ok(Self { settings, data })
+    }
+
+    pub fn own(&self) -> [&Path; 2] {
+        [&self.settings, &self.data]
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.settings.join("config.toml")
+    }
+
+    /// A workspace's history, unsaved text and window state, found by its canonical path.
+    pub fn of_workspace(&self, root: &Path) -> PathBuf {
+        self.data.join("workspaces").join(&blake3::hash(root.as_os_str().as_encoded_bytes()).to_hex()[..24])
+    }
+
+    /// Held while a session's round runs, and while its changes are undone.
+    pub fn session_lock(&self, session: &str) -> PathBuf {
+        self.data.join("running").join(format!("{session}.lock"))
+    }
+}

@@ -1,0 +1,52 @@
+use belay_protocol::{
+    AtPath, Done, FileContent, FileMatch, FindFiles, FolderEntry, PutBuffer, SaveFile, Saved, UnsavedText,
+};
+use belay_workspace::{Access, fuzzy_matches};
+
+use crate::Result;
+use crate::app::App;
+
+pub fn list(app: &App, request: AtPath) -> Result<Vec<FolderEntry>> {
+    let open = app.workspaces.get(&request.workspace)?;
+    let paths = &open.workspace.paths;
+    let folder = paths.resolve(&request.path, Access::Read)?;
+    open.watch_folder(folder.under(paths.root()));
+    let mut entries = paths.list_folder(&folder)?;
+    // Through a link, entries keep the path by which they were reached.
+    let prefix = request.path.trim_end_matches('/');
+    for entry in entries.iter_mut().filter(|_| !folder.is_root() || !matches!(prefix, "" | ".")) {
+        entry.path = format!("{prefix}/{}", entry.name);
+    }
+    Ok(entries)
+}
+
+pub fn read(app: &App, request: AtPath) -> Result<FileContent> {
+    let open = app.workspaces.get(&request.workspace)?;
+    let paths = &open.workspace.paths;
+    if let Some(folder) = paths
+        .resolve(&request.path, Access::Read)?
+        .under(paths.root())
+        .parent()
+        .filter(|folder| folder.starts_with(paths.root()))
+    {
+        open.watch_folder(folder.to_owned());
+    }
+    Ok(open.workspace.read_for_editor(&request.path)?)
+}
+
+pub fn save(app: &App, request: SaveFile) -> Result<Saved> {
+    let workspace = &app.workspaces.get(&request.workspace)?.workspace;
+    Ok(Saved { version: workspace.save_from_editor(&request.path, &request.text, request.version.as_deref())? })
+}
+
+pub fn put_buffer(app: &App, request: PutBuffer) -> Result<Done> {
+    let workspace = &app.workspaces.get(&request.workspace)?.workspace;
+    let unsaved = request.text.map(|text| UnsavedText { text, version: request.version.unwrap_or_default() });
+    workspace.buffers.put(&workspace.paths.resolve(&request.path, Access::Read)?, unsaved.as_ref())?;
+    Ok(Done {})
+}
+
+pub fn find(app: &App, request: FindFiles) -> Result<Vec<FileMatch>> {
+    let files = app.workspaces.get(&request.workspace)?.file_list();
+    Ok(fuzzy_matches(&files, &request.query, request.limit.unwrap_or(50).min(1000) as usize))
+}

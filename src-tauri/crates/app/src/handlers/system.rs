@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+
+use belay_process::{SHELL_NAME, find_program};
+use belay_protocol::{AppInfo, Check, CheckState, Error, ErrorCode, InWorkspace, ListModels, Nothing, Tour};
+
+use crate::Result;
+use crate::app::App;
+use crate::secrets::Secrets;
+use crate::settings::{Config, Provider};
+
+pub fn info(app: &App, _: Nothing) -> Result<AppInfo> {
+    Ok(AppInfo {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        platform: std::env::consts::OS.to_owned(),
+        start_workspace: app.start_workspace.as_ref().map(|path| path.display().to_string()),
+    })
+}
+
+pub fn tour(_: &App, _: Nothing) -> Result<Tour> {
+    crate::tour::create_sample()
+}
+
+/// The window's program: beside this one, or on the PATH.
+pub fn desktop_program() -> Result<PathBuf> {
+    let name = format!("belay-desktop{}", std::env::consts::EXE_SUFFIX);
+    let beside = std::env::current_exe().ok().map(|own| own.with_file_name(name)).filter(|path| path.is_file());
+    beside.or_else(|| find_program("belay-desktop")).ok_or_else(|| {
+        let hint = "Build it with `npm start`, or use `belay serve` and a browser.";
+        Error::new(ErrorCode::NotFound, "belay-desktop is not installed.", hint)
+    })
+}
+
+pub fn doctor(app: &App, request: InWorkspace) -> Result<Vec<Check>> {
+    use CheckState::{Problem, Warning};
+    let missing = |message: &str, hint: &str| Error::new(ErrorCode::NotFound, message, hint);
+    let shown = |path: PathBuf| path.display().to_string();
+    let file = app.folders.config_file();
+    let settings = Config::read(&file)
+        .map(|_| format!("{}{}", file.display(), if file.exists() { "" } else { " (not made yet)" }));
+    let shell = find_program(SHELL_NAME)
+        .ok_or_else(|| missing(&format!("{SHELL_NAME} is not on the PATH."), "Install it to run commands."));
+    let keychain = Secrets::has_keychain().then(|| "available".to_owned()).ok_or_else(|| {
+        missing("No system keychain answers.", "A key that you enter goes to a file that only you can read.")
+    });
+    let model = check_model(app);
+    let without_model =
+        if model.as_ref().is_err_and(|error| error.code == ErrorCode::NoModel) { Warning } else { Problem };
+    let checks = [
+        ("Data folder", Ok(shown(app.folders.data.clone())), Problem),
+        ("Settings", settings, Problem),
+        ("Model", model, without_model),
+        ("Keychain", keychain, Warning),
+        ("Shell", shell.map(shown), Problem),
+        ("Window", desktop_program().map(shown), Warning),
+        ("Undo history", check_history(app, &request.workspace), Problem),
+    ];
+    let describe = |(name, outcome, when_failed): (&str, Result<String>, _)| match outcome {
+        Ok(detail) => Check { name: name.to_owned(), state: CheckState::Good, detail, hint: None },
+        Err(error) => {
+            Check { name: name.to_owned(), state: when_failed, detail: error.message, hint: Some(error.hint) }
+        }
+    };
+    Ok(checks.into_iter().map(describe).collect())
+}
+
+fn check_model(app: &App) -> Result<String> {
+    let provider = Provider::in_force(&Config::read(&app.folders.config_file())?);
+    let (address, name) = (provider.address()?, provider.model_name(None)?);
+    let offered = super::settings::models(app, ListModels::default())?.models;
+    let remark = if offered.contains(&name) { "" } else { ", which answers and does not list that name" };
+    Ok(format!("{name} at {}{remark}", address.origin()))
+}
+
+fn check_history(app: &App, workspace: &str) -> Result<String> {
+    let open = app.workspaces.get(workspace)?;
+    let history = &open.workspace.history;
+    Ok(match history.covered_files()? {
+        _ if !history.covers_commands()? => format!("only file tools are covered in {}", open.name),
+        Some(files) => format!("{files} files covered in {}", open.name),
+        None => format!("ready, and nothing captured yet in {}", open.name),
+    })
+}

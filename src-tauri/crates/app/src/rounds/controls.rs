@@ -1,0 +1,80 @@
+//! Stop and approvals arrive as events, so they work the same from every process.
+
+use std::collections::HashMap;
+
+use belay_agent::Decision;
+use belay_protocol::{Event, EventBody};
+use parking_lot::Mutex;
+use tokio::sync::{Notify, oneshot};
+use tokio_util::sync::CancellationToken;
+
+struct Control {
+    round: u32,
+    stop: CancellationToken,
+    question: Option<(String, oneshot::Sender<Decision>)>,
+}
+
+/// The rounds that run in this process, by session.
+#[derive(Default)]
+pub struct Controls {
+    running: Mutex<HashMap<String, Control>>,
+    ended: Notify,
+}
+
+impl Controls {
+    pub fn register(&self, session: &str, round: u32) -> CancellationToken {
+        let stop = CancellationToken::new();
+        self.running.lock().insert(session.to_owned(), Control { round, stop: stop.clone(), question: None });
+        stop
+    }
+
+    pub fn unregister(&self, session: &str) {
+        self.running.lock().remove(session);
+        self.ended.notify_waiters();
+    }
+
+    pub fn expect_decision(&self, session: &str, call: &str) -> oneshot::Receiver<Decision> {
+        let (sender, receiver) = oneshot::channel();
+        if let Some(control) = self.running.lock().get_mut(session) {
+            control.question = Some((call.to_owned(), sender));
+        }
+        receiver
+    }
+
+    pub fn observe(&self, event: &Event) {
+        let mut running = self.running.lock();
+        let Some(control) = running.get_mut(&event.session).filter(|control| control.round == event.round) else {
+            return;
+        };
+        match &event.body {
+            EventBody::StopRequested => control.stop.cancel(),
+            EventBody::ApprovalDecided { call, allowed, note } => {
+                if let Some((_, sender)) = control.question.take_if(|(asked, _)| asked == call) {
+                    // A round that was stopped meanwhile no longer listens.
+                    let _ = sender.send(if *allowed { Decision::Allow } else { Decision::Deny { note: note.clone() } });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn stop(&self, session: &str) {
+        if let Some(control) = self.running.lock().get(session) {
+            control.stop.cancel();
+        }
+    }
+
+    pub fn stop_all(&self) {
+        self.running.lock().values().for_each(|control| control.stop.cancel());
+    }
+
+    pub async fn all_ended(&self) {
+        loop {
+            let ended = self.ended.notified();
+            if self.running.lock().is_empty() {
+                return;
+            }
+            ended.await;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! One round at a time in a session, and an end for every round that started.
+
+use std::time::{Duration, Instant};
+
+use belay_agent::{Conversation, interrupted_call};
+use belay_protocol::{Error, ErrorCode, EventBody, ListChanges, Session, Stop};
+use belay_storage::FileLock;
+
+use crate::Result;
+use crate::app::App;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+/// Another process holds the lock this briefly to see whether a round is alive.
+const GLANCE: Duration = Duration::from_millis(100);
+
+impl App {
+    /// The session as it is, after ending a round whose process died.
+    pub(crate) fn settled(&self, session: Session) -> Result<Session> {
+        if session.running
+            && let Some(_held) = FileLock::try_take(&self.folders.session_lock(&session.id))?
+        {
+            return self.end_abandoned_round(&session.id);
+        }
+        Ok(session)
+    }
+
+    /// Keeps rounds out of the session while the lock is held. A running one is an error, unless
+    /// `stop` says to stop it and wait.
+    pub(crate) fn hold_session(&self, id: &str, stop: bool) -> Result<(Session, FileLock)> {
+        if self.session(id)?.running && stop {
+            self.request_stop(id)?;
+        }
+        let started = Instant::now();
+        loop {
+            if let Some(lock) = FileLock::try_take(&self.folders.session_lock(id))? {
+                return Ok((self.end_abandoned_round(id)?, lock));
+            }
+            if started.elapsed() > if !stop && self.session(id)?.running { GLANCE } else { PATIENCE } {
+                return Err(Error::new(
+                    ErrorCode::Busy,
+                    "A round is running in this session.",
+                    "Stop it, or wait for its end.",
+                ));
+            }
+            // A file lock cannot be waited for with a deadline.
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    pub(crate) fn request_stop(&self, id: &str) -> Result<()> {
+        // A full disk keeps the request out of the record, and must not keep a round here running.
+        self.feed.append(id, EventBody::StopRequested).map(drop).inspect_err(|_| self.controls.stop(id))
+    }
+
+    /// The caller holds the session's lock, so a round that is marked as running is dead.
+    fn end_abandoned_round(&self, id: &str) -> Result<Session> {
+        let session = self.session(id)?;
+        if !session.running {
+            return Ok(session);
+        }
+        let message = "Belay ended in the middle of this round.";
+        let error =
+            Error::new(ErrorCode::Cancelled, message, "What the round changed can still be reviewed and undone.");
+        self.answer_open_calls(id)?;
+        self.feed.append(id, self.round_end(&session, Err(error)))?;
+        self.session(id)
+    }
+
+    pub(super) fn answer_open_calls(&self, id: &str) -> Result<()> {
+        let conversation = Conversation::from_events(&self.feed.record.events(id, 0)?);
+        conversation.unanswered().iter().try_for_each(|call| self.feed.append(id, interrupted_call(call)).map(drop))
+    }
+
+    /// The last event of the session's latest round.
+    pub(super) fn round_end(&self, session: &Session, outcome: Result<Stop>) -> EventBody {
+        let scope = ListChanges { session: session.id.clone(), round: Some(session.rounds), pending_only: false };
+        let changes = self
+            .workspaces
+            .of_session(&session.workspace)
+            .and_then(|open| Ok(open.workspace.history.changes(&scope)?));
+        let error = outcome.as_ref().err().or(changes.as_ref().err()).cloned();
+        let (files, uncovered) = changes.map(|changes| (changes.files, changes.uncovered)).unwrap_or_default();
+        EventBody::RoundEnd {
+            stop: outcome.ok().filter(|_| error.is_none()).unwrap_or(Stop::Error),
+            error,
+            files,
+            uncovered,
+        }
+    }
+}

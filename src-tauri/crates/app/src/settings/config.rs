@@ -1,0 +1,162 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use belay_history::text::{Decoded, decode, with_line_feeds};
+use belay_history::{MAX_FILE_BYTES, Rules};
+use belay_protocol::{Error, ErrorCode, Theme};
+use belay_storage::StorageError;
+use serde::de::{Error as _, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+
+use crate::Result;
+
+const FORMAT: u32 = 1;
+const LARGEST_FILE: u64 = 1 << 20;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// A file without one has the first format.
+    format: Option<u32>,
+    /// Which of several providers to use.
+    provider: Option<String>,
+    #[serde(deserialize_with = "in_any_case")]
+    pub theme: Theme,
+    providers: BTreeMap<String, ProviderConfig>,
+    pub agent: AgentConfig,
+    pub history: HistoryConfig,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProviderConfig {
+    pub base_url: Option<String>,
+    pub model: Option<String>,
+    pub one_call_at_a_time: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AgentConfig {
+    #[serde(deserialize_with = "up_to::<_, 100_000>")]
+    pub max_tool_rounds: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HistoryConfig {
+    #[serde(deserialize_with = "up_to::<_, { (MAX_FILE_BYTES >> 20) as u32 }>")]
+    pub max_file_mib: u32,
+    pub cover_ignored_folders: bool,
+}
+
+impl Default for AgentConfig {
+    fn default() -> Self {
+        Self { max_tool_rounds: 200 }
+    }
+}
+
+impl Default for HistoryConfig {
+    fn default() -> Self {
+        Self { max_file_mib: (Rules::default().max_file_bytes >> 20) as u32, cover_ignored_folders: false }
+    }
+}
+
+fn in_any_case<'input, D: Deserializer<'input>>(deserializer: D) -> Result<Theme, D::Error> {
+    Theme::deserialize(String::deserialize(deserializer)?.trim().to_lowercase().into_deserializer())
+}
+
+fn up_to<'input, D: Deserializer<'input>, const MOST: u32>(deserializer: D) -> Result<u32, D::Error> {
+    let number = u32::deserialize(deserializer).ok().filter(|number| (1..=MOST).contains(number));
+    number.ok_or_else(|| D::Error::custom(format!("it must be a whole number from 1 to {MOST}, without quotes")))
+}
+
+pub fn bad_settings(file: &Path, place: &str, problem: &str) -> Error {
+    let message = format!("{}{place}: {}.", file.display(), problem.trim().trim_end_matches('.').replace('\n', "; "));
+    Error::new(ErrorCode::BadSettings, message, "Correct that in the file, or move the file away to start afresh.")
+}
+
+/// A missing file is an empty one.
+pub fn read_text(file: &Path) -> Result<Decoded> {
+    let bytes = match std::fs::metadata(file) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+        Ok(found) if !found.is_file() || found.len() > LARGEST_FILE => {
+            return Err(bad_settings(file, "", "it is not a file of up to 1 MiB"));
+        }
+        _ => std::fs::read(file).map_err(StorageError::at(file))?,
+    };
+    decode(&bytes).ok_or_else(|| {
+        bad_settings(file, "", "it holds NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8")
+    })
+}
+
+impl Config {
+    pub fn read(file: &Path) -> Result<Self> {
+        Self::parse(file, &with_line_feeds(&read_text(file)?.text))
+    }
+
+    pub fn parse(file: &Path, text: &str) -> Result<Self> {
+        let line_of = |span: Option<std::ops::Range<usize>>| {
+            span.map_or(1, |span| text[..text.floor_char_boundary(span.start)].matches('\n').count() + 1)
+        };
+        // The parser's own report would quote the line, which may hold a key.
+        let document = toml_edit::Document::parse(text.to_owned()).map_err(|error| {
+            let line = line_of(error.span());
+            let key = text
+                .lines()
+                .nth(line - 1)
+                .and_then(|line| line.split_once('='))
+                .map(|(key, _)| format!(", key `{}`", key.trim()));
+            bad_settings(file, &format!(", line {line}{}", key.unwrap_or_default()), error.message())
+        })?;
+        if let Some(found) =
+            document.get("format").and_then(|format| format.as_integer()).filter(|found| *found > FORMAT.into())
+        {
+            return Err(StorageError::Newer {
+                path: file.to_owned(),
+                found: found.try_into().unwrap_or(u32::MAX),
+                known: FORMAT,
+            }
+            .into());
+        }
+        let config: Self =
+            serde_path_to_error::deserialize(toml_edit::de::Deserializer::from(document)).map_err(|error| {
+                let place = format!(", line {}, key `{}`", line_of(error.inner().span()), error.path());
+                match error.path().to_string().to_lowercase().ends_with("api_key") {
+                    true => bad_settings(
+                        file,
+                        &place,
+                        "a key does not belong in this file; enter it in Settings, or set BELAY_API_KEY",
+                    ),
+                    false => bad_settings(file, &place, error.inner().message()),
+                }
+            })?;
+        let names = || config.providers.keys().cloned().collect::<Vec<_>>().join(", ");
+        match &config.provider {
+            _ if config.format == Some(0) => Err(bad_settings(file, ", key `format`", "it must be 1")),
+            Some(name) if !config.providers.contains_key(name) => {
+                Err(bad_settings(file, ", key `provider`", &format!("there is no [providers.{name}]")))
+            }
+            None if config.providers.len() > 1 => {
+                Err(bad_settings(file, "", &format!("`provider = \"NAME\"` at the top must choose among {}", names())))
+            }
+            _ => Ok(config),
+        }
+    }
+
+    pub fn provider_name(&self) -> &str {
+        self.provider.as_deref().or(self.providers.keys().next().map(String::as_str)).unwrap_or("default")
+    }
+
+    pub fn provider(&self) -> ProviderConfig {
+        self.providers.get(self.provider_name()).cloned().unwrap_or_default()
+    }
+
+    pub fn rules(&self) -> Rules {
+        Rules {
+            max_file_bytes: u64::from(self.history.max_file_mib) << 20,
+            cover_ignored_folders: self.history.cover_ignored_folders,
+            ..Rules::default()
+        }
+    }
+}

@@ -1,0 +1,209 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  belay .                            Open this folder in the window
+  belay run \"Fix the failing test\"   Run one round here
+  belay diff k3x7m2pq                See what that session changed
+  belay undo k3x7m2pq                Take back its latest round
+  belay tour                         See a round and Undo, with no model
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 conflict and nothing changed, 130 interrupted.";
+
+/// Work beside a coding agent, with an Undo that also covers what its commands did.
+#[derive(Parser)]
+#[command(name = "belay", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The folder to open in the window
+    pub path: Option<PathBuf>,
+    /// The project's folder [default: the current one]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
+    /// Print JSON for programs
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run one round: a prompt and all that follows from it
+    #[command(
+        after_help = "Examples:\n  belay run \"Rename Order to Purchase\"\n  belay run --continue \"Now update the docs\"\n  \
+                            belay run --approvals allow - < task.md"
+    )]
+    Run(Run),
+    /// List this workspace's sessions, newest first
+    Sessions,
+    /// Print a session's prompts, replies and calls
+    Show { session: String },
+    /// List the files that a session changed
+    Changes(Scope),
+    /// Print a session's changes as a patch that `git apply` takes
+    Diff(Scope),
+    /// Mark changes as reviewed, so that Undo leaves them
+    Keep(Keep),
+    /// Take back changes, keeping what was edited since
+    #[command(after_help = "Examples:\n  belay undo k3x7m2pq --dry-run\n  belay undo k3x7m2pq --round 2 --only\n  \
+                            belay undo k3x7m2pq --file src/main.rs --on-conflict restore")]
+    Undo(Undo),
+    /// Bring back what the latest undo took
+    Redo(Redo),
+    /// Serve the window's UI and the methods on loopback
+    Serve {
+        /// 0 takes a free one
+        #[arg(long, default_value_t = 0)]
+        port: u16,
+    },
+    /// Call any method of the table, or list them
+    #[command(after_help = "Examples:\n  belay call\n  belay call files.find '{\"query\": \"main\"}'")]
+    Call {
+        method: Option<String>,
+        /// The parameters as an object, or - to read them from standard input
+        #[arg(value_name = "JSON")]
+        parameters: Option<String>,
+    },
+    /// See a round and Undo on a sample project, with scripted replies
+    Tour,
+    /// Check what is installed and set up
+    Doctor,
+    /// Free space in this workspace's history, never a pending change or a redo
+    Gc {
+        /// Drop wholly reviewed rounds older than this [default: 30]
+        #[arg(long, value_name = "DAYS")]
+        older_than: Option<u32>,
+    },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// What to do, or - to read that from standard input
+    pub prompt: String,
+    /// Go on in this session
+    #[arg(long, value_name = "ID")]
+    pub session: Option<String>,
+    /// Go on in this workspace's latest session
+    #[arg(long = "continue", conflicts_with = "session")]
+    pub go_on: bool,
+    /// Another model of the same provider
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// How commands are approved [default: ask on a terminal, else deny]
+    #[arg(long)]
+    pub approvals: Option<Approvals>,
+}
+
+#[derive(Args)]
+pub struct Scope {
+    pub session: String,
+    /// One round, counted from 1 [default: all]
+    #[arg(long, value_name = "N")]
+    pub round: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Keep {
+    #[command(flatten)]
+    pub scope: Scope,
+    /// Only this file or folder; may be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// Set what was kept back to pending instead
+    #[arg(long)]
+    pub unkeep: bool,
+}
+
+#[derive(Args)]
+pub struct Undo {
+    #[command(flatten)]
+    pub applying: Applying,
+    /// This round and the later ones [default: the latest with pending changes]
+    #[arg(long, value_name = "N")]
+    pub round: Option<u32>,
+    /// Leave the later rounds alone
+    #[arg(long)]
+    pub only: bool,
+    /// Every round of the session
+    #[arg(long, conflicts_with_all = ["round", "only"])]
+    pub all: bool,
+    /// Take back kept changes too
+    #[arg(long)]
+    pub include_kept: bool,
+    /// Take back what changed while other work was running too
+    #[arg(long)]
+    pub include_background: bool,
+    /// Leave what commands changed
+    #[arg(long)]
+    pub exclude_commands: bool,
+}
+
+#[derive(Args)]
+pub struct Redo {
+    #[command(flatten)]
+    pub applying: Applying,
+    /// Every undo that touched this round
+    #[arg(long, value_name = "N")]
+    pub round: Option<u32>,
+    /// Every undo of the session
+    #[arg(long, conflicts_with = "round")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Applying {
+    pub session: String,
+    /// Only this file or folder; may be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// Say what would happen, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// What to do with a file that cannot be merged
+    #[arg(long, default_value = "abort")]
+    pub on_conflict: OnConflict,
+    /// Stop the session's running round first, without asking
+    #[arg(long)]
+    pub stop_round: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Approvals {
+    Ask,
+    Deny,
+    Allow,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum OnConflict {
+    /// Change nothing at all
+    Abort,
+    /// Leave that file, and go on with the rest
+    Skip,
+    /// Put back the stored version; the opposite command brings yours back
+    Restore,
+}
+
+impl From<Approvals> for belay_protocol::Approvals {
+    fn from(choice: Approvals) -> Self {
+        match choice {
+            Approvals::Ask => Self::Ask,
+            Approvals::Deny => Self::Deny,
+            Approvals::Allow => Self::Allow,
+        }
+    }
+}
+
+impl From<OnConflict> for belay_protocol::OnConflict {
+    fn from(choice: OnConflict) -> Self {
+        match choice {
+            OnConflict::Abort => Self::Abort,
+            OnConflict::Skip => Self::Skip,
+            OnConflict::Restore => Self::Restore,
+        }
+    }
+}

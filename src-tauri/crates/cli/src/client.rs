@@ -1,0 +1,35 @@
+use std::sync::Arc;
+
+use belay_app::App;
+use belay_protocol::{Error, InWorkspace};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The exit status. Wrong usage is 2, and the argument parser's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done = 0,
+    Failed = 1,
+    Conflict = 3,
+    Interrupted = 130,
+}
+
+pub struct Client {
+    pub app: Arc<App>,
+    /// Absolute, and not yet known to exist.
+    pub workspace: String,
+    pub json: bool,
+}
+
+impl Client {
+    pub async fn call<T: DeserializeOwned>(&self, method: &str, parameters: impl Serialize) -> Result<T> {
+        let result = self.app.call(method, serde_json::to_value(parameters).map_err(Error::internal)?).await?;
+        serde_json::from_value(result).map_err(Error::internal)
+    }
+
+    pub fn here(&self) -> InWorkspace {
+        InWorkspace { workspace: self.workspace.clone() }
+    }
+}

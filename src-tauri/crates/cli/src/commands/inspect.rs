@@ -1,0 +1,122 @@
+//! Commands that look at Belay.
+
+use belay_protocol::{Check, CheckState, Error, ErrorCode, METHODS, ReadEvents, Session, SessionEvents};
+use serde_json::{Value, json};
+
+use super::round::read_standard_input;
+use crate::client::{Client, Result, Status};
+use crate::printing::*;
+use crate::signals::Interrupts;
+use crate::transcript::Transcript;
+
+pub async fn sessions(client: &Client) -> Result<Status> {
+    let sessions: Vec<Session> = client.call("sessions.list", client.here()).await?;
+    if client.json {
+        out_json(&sessions);
+        return Ok(Status::Done);
+    }
+    if sessions.is_empty() {
+        aside_line("This workspace has no session yet. `belay run PROMPT` starts one.");
+    }
+    for session in sessions {
+        let time = jiff::Timestamp::from_millisecond(session.updated as i64)
+            .unwrap_or_default()
+            .to_zoned(jiff::tz::TimeZone::system());
+        let state = match session.pending_files {
+            _ if session.running => "  running".to_owned(),
+            0 => String::new(),
+            count => format!("  {} to review", count_of(count as usize, "file")),
+        };
+        let details = format!("{}  {:>9}", time.strftime("%F %R"), count_of(session.rounds as usize, "round"));
+        out_line(format_args!(
+            "{}  {}  {}{}",
+            paint(BOLD, &session.id),
+            paint(DIM, details),
+            plain(&session.title),
+            paint(YELLOW, state)
+        ));
+    }
+    Ok(Status::Done)
+}
+
+pub async fn show(client: &Client, session: String) -> Result<Status> {
+    let SessionEvents { session, events } = client.call("sessions.events", ReadEvents { session, after: None }).await?;
+    if client.json {
+        events.iter().for_each(out_json);
+    } else {
+        out_line(format_args!("{}  {}", paint(BOLD, &session.title), paint(DIM, &session.workspace)));
+        let mut transcript = Transcript::new(false);
+        events.iter().for_each(|event| transcript.print(event));
+    }
+    Ok(Status::Done)
+}
+
+pub async fn call(client: &Client, method: Option<String>, parameters: Option<String>) -> Result<Status> {
+    let Some(method) = method else { return list_methods(client) };
+    let text = match parameters.as_deref() {
+        Some("-") => read_standard_input()?,
+        other => other.unwrap_or("{}").to_owned(),
+    };
+    let mut parameters: serde_json::Map<String, Value> = serde_json::from_str(&text).map_err(|error| {
+        Error::new(
+            ErrorCode::BadRequest,
+            format!("The parameters are not a JSON object: {error}."),
+            "Quote them, as in '{\"session\": \"ID\"}'.",
+        )
+    })?;
+    if METHODS.iter().any(|row| row.name == method && row.parameters.contains(&"workspace")) {
+        parameters.entry("workspace").or_insert(client.workspace.as_str().into());
+    }
+    let result: Value = client.call(&method, parameters).await?;
+    if client.json {
+        out_json(&result);
+    } else {
+        out_bytes(format!("{result:#}\n").as_bytes());
+    }
+    // A round lives in the process that started it, so this one stays until its end.
+    if method == "rounds.start" {
+        let (mut interrupts, _hears_other_processes) = (Interrupts::listen()?, client.app.notices());
+        tokio::select! {
+            () = client.app.rounds_ended() => {}
+            () = interrupts.next() => {
+                client.app.shut_down().await;
+                return Ok(Status::Interrupted);
+            }
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn list_methods(client: &Client) -> Result<Status> {
+    if client.json {
+        let row = |row: &belay_protocol::Method| json!({ "name": row.name, "description": row.description, "parameters": row.parameters });
+        out_json(&METHODS.iter().map(row).collect::<Vec<_>>());
+        return Ok(Status::Done);
+    }
+    for row in METHODS {
+        out_line(format_args!(
+            "{} {}\n    {}",
+            paint(BOLD, row.name),
+            paint(DIM, row.parameters.join(", ")),
+            row.description
+        ));
+    }
+    Ok(Status::Done)
+}
+
+pub async fn doctor(client: &Client) -> Result<Status> {
+    let checks: Vec<Check> = client.call("app.doctor", client.here()).await?;
+    if client.json {
+        out_json(&checks);
+    }
+    for check in checks.iter().filter(|_| !client.json) {
+        let sign = match check.state {
+            CheckState::Good => paint(GREEN, "✓"),
+            CheckState::Warning => paint(YELLOW, "!"),
+            CheckState::Problem => paint(RED, "✗"),
+        };
+        out_line(format_args!("{sign} {:13} {}", check.name, plain(&check.detail)));
+        check.hint.iter().for_each(|hint| out_line(format_args!("{:16}{}", "", paint(DIM, hint))));
+    }
+    Ok(if checks.iter().any(|check| check.state == CheckState::Problem) { Status::Failed } else { Status::Done })
+}

@@ -1,0 +1,64 @@
+mod inspect;
+mod launch;
+mod review;
+mod round;
+mod tour;
+
+use std::path::Path;
+
+use belay_app::App;
+use belay_protocol::{Error, ErrorCode};
+use clap::CommandFactory;
+
+use crate::arguments::{Arguments, Command};
+use crate::client::{Client, Result, Status};
+use crate::printing::{out_bytes, report};
+
+pub async fn run(arguments: Arguments) -> Result<Status> {
+    let Arguments { path, workspace, json, command } = arguments;
+    let chosen = path.or(workspace).map(|folder| absolute(&folder)).transpose()?;
+    let workspace = chosen.clone().map_or_else(|| absolute(Path::new(".")), Ok)?;
+    let command = match command {
+        None => return launch::window(&workspace),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "belay", &mut script);
+            out_bytes(&script);
+            return Ok(Status::Done);
+        }
+        Some(command) => command,
+    };
+    let app = App::open(chosen.map(Into::into)).inspect_err(|error| {
+        if json && matches!(command, Command::Run(_)) {
+            round::print_failed_start(error);
+        }
+    })?;
+    let client = Client { app, workspace, json };
+    let outcome = match command {
+        Command::Run(run) => round::run(&client, run).await,
+        Command::Sessions => inspect::sessions(&client).await,
+        Command::Show { session } => inspect::show(&client, session).await,
+        Command::Changes(scope) => review::changes(&client, scope).await,
+        Command::Diff(scope) => review::diff(&client, scope).await,
+        Command::Keep(keep) => review::keep(&client, keep).await,
+        Command::Undo(undo) => review::undo(&client, undo).await,
+        Command::Redo(redo) => review::redo(&client, redo).await,
+        Command::Gc { older_than } => review::prune(&client, older_than).await,
+        Command::Serve { port } => launch::serve(&client, port).await,
+        Command::Call { method, parameters } => inspect::call(&client, method, parameters).await,
+        Command::Doctor => inspect::doctor(&client).await,
+        Command::Tour => tour::run(&client).await,
+        Command::Completions { .. } => Ok(Status::Done),
+    };
+    client.app.take_problems().iter().for_each(|problem| report("warning", problem));
+    outcome
+}
+
+fn absolute(folder: &Path) -> Result<String> {
+    let refused = |cause: String| {
+        let message = format!("The folder {} cannot be used: {cause}.", folder.display());
+        Error::new(ErrorCode::NotFound, message, "Name another with --workspace.")
+    };
+    let path = std::path::absolute(folder).map_err(|error| refused(error.to_string()))?;
+    path.into_os_string().into_string().map_err(|_| refused("its path is not valid UTF-8".to_owned()))
+}

@@ -1,0 +1,221 @@
+//! `belay run`.
+
+use std::io::Read;
+use std::pin::Pin;
+use std::time::Duration;
+
+use belay_protocol::*;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::arguments::Run;
+use crate::client::{Client, Result, Status};
+use crate::printing::*;
+use crate::question::{ask, is_yes, someone_is_there};
+use crate::signals::Interrupts;
+use crate::transcript::Transcript;
+
+pub struct Ended {
+    pub session: String,
+    pub status: Status,
+    pub changed_files: usize,
+}
+
+pub async fn run(client: &Client, run: Run) -> Result<Status> {
+    let piped = run.prompt == "-";
+    let request = prepare(client, run).await;
+    let prompt = request.as_ref().map(|request| request.prompt.clone()).unwrap_or_default();
+    let ended = async { follow(client, request?).await }.await.inspect_err(|error| {
+        if client.json {
+            print_failed_start(error);
+        }
+        if piped && !prompt.trim().is_empty() && error.code != ErrorCode::TooLarge {
+            aside_line(format_args!("The prompt was:\n{}", plain(prompt.trim_end())));
+        }
+    })?;
+    let id = &ended.session;
+    match ended.changed_files {
+        _ if client.json => {}
+        0 if ended.status == Status::Failed => {
+            aside_line(paint(DIM, format_args!("The prompt is kept: belay show {id}")))
+        }
+        0 => aside_line(paint(DIM, format_args!("\nSession {id}. No file changed."))),
+        _ => aside_line(paint(DIM, format_args!("\nNext: belay diff {id}, then belay keep {id} or belay undo {id}"))),
+    }
+    Ok(ended.status)
+}
+
+/// Programs are promised a last `round_end`, also when no round began.
+pub fn print_failed_start(error: &Error) {
+    out_json(
+        &json!({ "type": "round_end", "session": null, "round": 0, "stop": "error", "error": error, "files": [], "uncovered": [] }),
+    );
+}
+
+async fn prepare(client: &Client, run: Run) -> Result<StartRound> {
+    let mut prompt = run.prompt;
+    if prompt == "-" {
+        prompt = read_standard_input()?;
+    }
+    let mut session = run.session;
+    if run.go_on {
+        let latest = client.call::<Vec<Session>>("sessions.list", client.here()).await?.into_iter().next();
+        let none = || {
+            Error::new(
+                ErrorCode::NotFound,
+                "This workspace has no session to continue.",
+                "Leave out --continue to start one.",
+            )
+        };
+        session = Some(latest.ok_or_else(none)?.id);
+    }
+    let approvals = run.approvals.map_or(if someone_is_there() { Approvals::Ask } else { Approvals::Deny }, Into::into);
+    Ok(StartRound { workspace: client.workspace.clone(), session, prompt, model: run.model, approvals })
+}
+
+pub fn read_standard_input() -> Result<String> {
+    let refused = |cause: String| {
+        Error::new(ErrorCode::BadRequest, format!("Standard input {cause}."), "Send up to 128 MiB of text.")
+    };
+    let mut bytes = Vec::new();
+    std::io::stdin()
+        .take(128 << 20)
+        .read_to_end(&mut bytes)
+        .map_err(|error| refused(format!("could not be read: {error}")))?;
+    belay_app::decode_text(&bytes).ok_or_else(|| refused("is not text".to_owned()))
+}
+
+type Answering<'client> = Pin<Box<dyn Future<Output = ()> + 'client>>;
+
+/// Starts a round and prints it to its end. It fails only if the round did not begin.
+pub async fn follow(client: &Client, request: StartRound) -> Result<Ended> {
+    let (mut interrupts, mut notices) = (Interrupts::listen()?, client.app.notices());
+    let approvals = request.approvals;
+    let RoundStarted { session, round } = client.call("rounds.start", request).await?;
+    let mut follower =
+        Follower { client, approvals, transcript: Transcript::new(true), spinner: None, answering: None };
+    let (mut last_seen, mut interrupted) = (0, false);
+    loop {
+        let notice = tokio::select! {
+            Some(notice) = notices.next() => notice,
+            () = async { follower.answering.as_mut().expect("the branch's condition holds").await }, if follower.answering.is_some() => {
+                follower.answering = None;
+                continue;
+            }
+            () = interrupts.next() => {
+                // A second one does not wait. The next process closes what this one leaves open.
+                if std::mem::replace(&mut interrupted, true) {
+                    return Ok(Ended { session, status: Status::Interrupted, changed_files: 0 });
+                }
+                let stopping = client.call::<Done>("rounds.stop", InSession { session: session.clone() }).await;
+                if let Err(error) = stopping {
+                    report("warning", &error);
+                }
+                continue;
+            }
+        };
+        let events = match &*notice {
+            Notice::Event { event, .. } if event.session == session => vec![event.clone()],
+            Notice::Lagged => {
+                let missed = ReadEvents { session: session.clone(), after: Some(last_seen) };
+                client.call::<SessionEvents>("sessions.events", missed).await?.events
+            }
+            other => {
+                follower.show_notice(other);
+                continue;
+            }
+        };
+        for event in events.into_iter().filter(|event| event.round == round) {
+            if event.sequence <= last_seen {
+                continue;
+            }
+            last_seen = event.sequence;
+            follower.show(&event);
+            if let EventBody::RoundEnd { stop, error, files, .. } = event.body {
+                error.iter().for_each(|error| report("error", error));
+                let status = match stop {
+                    Stop::Done => Status::Done,
+                    Stop::Cancelled => Status::Interrupted,
+                    Stop::Limit | Stop::Error => Status::Failed,
+                };
+                return Ok(Ended { session, status, changed_files: files.len() });
+            }
+        }
+    }
+}
+
+struct Follower<'client> {
+    client: &'client Client,
+    approvals: Approvals,
+    transcript: Transcript,
+    spinner: Option<ProgressBar>,
+    answering: Option<Answering<'client>>,
+}
+
+impl Follower<'_> {
+    fn show(&mut self, event: &Event) {
+        if self.client.json {
+            out_json(event);
+        } else if !matches!(event.body, EventBody::CallOutput { .. }) {
+            self.spin(None);
+            self.transcript.print(event);
+            self.spin(match &event.body {
+                EventBody::RoundStart { .. } | EventBody::CallEnd { .. } | EventBody::Retry { .. } => {
+                    Some("Waiting for the model")
+                }
+                EventBody::ReplyPiece { .. } if !self.transcript.is_mid_line() => Some("The model is thinking"),
+                EventBody::ApprovalDecided { .. } | EventBody::CallStart { .. } => Some("Running"),
+                _ => None,
+            });
+        }
+        match &event.body {
+            EventBody::ApprovalAsked { call, request } if self.approvals == Approvals::Ask => {
+                self.answering =
+                    Some(Box::pin(answer(self.client, event.session.clone(), call.clone(), request.clone())));
+            }
+            EventBody::ApprovalAsked { .. } if self.approvals == Approvals::Deny && !self.client.json => {
+                aside_line(paint(DIM, "  Commands are denied in this round. --approvals allow lets them run."));
+            }
+            // The window may have answered, or stopped the round.
+            EventBody::ApprovalDecided { .. } | EventBody::CallEnd { .. } => self.answering = None,
+            _ => {}
+        }
+    }
+
+    fn show_notice(&self, notice: &Notice) {
+        match (notice, &self.spinner) {
+            (Notice::Problem { error }, _) => report("warning", error),
+            (Notice::Coverage { coverage: Coverage::Capturing { done, total }, .. }, Some(spinner)) if done < total => {
+                spinner.set_prefix(format!("(first copy for Undo: {done} of {total} files)"));
+            }
+            (Notice::Coverage { .. }, Some(spinner)) => spinner.set_prefix(""),
+            _ => {}
+        }
+    }
+
+    fn spin(&mut self, message: Option<&'static str>) {
+        if let Some(spinner) = self.spinner.take() {
+            spinner.finish_and_clear();
+        }
+        self.spinner = message
+            .map(|message| ProgressBar::new_spinner().with_message(message))
+            .filter(|spinner| !spinner.is_hidden());
+        if let Some((spinner, style)) =
+            self.spinner.as_ref().zip(ProgressStyle::with_template("{spinner} {msg} {elapsed} {prefix}").ok())
+        {
+            spinner.set_style(style);
+            spinner.enable_steady_tick(Duration::from_millis(120));
+        }
+    }
+}
+
+async fn answer(client: &Client, session: String, call: String, request: ApprovalRequest) {
+    aside_line(format_args!("\n{}\n{}", paint(BOLD, &request.title), paint(YELLOW, &request.subject)));
+    aside_line(paint(DIM, &request.reason));
+    let typed = ask("y allows it. n, or a note for the model, denies it:").await.unwrap_or_default();
+    let allow = is_yes(&typed);
+    let note = Some(typed).filter(|typed| !allow && !["", "n", "no"].contains(&typed.to_lowercase().as_str()));
+    if let Err(error) = client.call::<Done>("rounds.answer", AnswerApproval { session, call, allow, note }).await {
+        report("warning", &error);
+    }
+}

@@ -1,0 +1,82 @@
+//! Freeing space, on request only.
+
+use std::time::Duration;
+
+use belay_protocol::Pruned;
+use belay_storage::now_milliseconds;
+use foldhash::HashSet;
+use rusqlite::{Connection, params};
+
+use crate::Result;
+use crate::history::History;
+use crate::review::{Cut, Followers, segments_of};
+use crate::state::{ObjectId, State};
+use crate::store::marks::{self, Undone};
+use crate::store::{decode, execute, index, select};
+
+impl History {
+    /// The bytes that the store takes on disk.
+    pub fn size(&self) -> u64 {
+        let size = |name| std::fs::metadata(self.folder.join(name)).map_or(0, |metadata| metadata.len());
+        size("history.db") + size("history.db-wal")
+    }
+
+    /// Drops the rounds older than `age` that have nothing pending and nothing to redo, and then
+    /// every object that nothing names.
+    pub fn prune(&self, age: Duration) -> Result<Pruned> {
+        drop(self.begin_writing()?);
+        let (_scanning, _writing) = (self.lock_scans()?, self.lock_writes()?);
+        let bytes_before = self.size();
+        let cutoff = u128::from(now_milliseconds()).saturating_sub(age.as_millis()) as i64;
+        let (rounds, objects) =
+            self.store.write(|connection| Ok((prune_steps(connection, cutoff)?, prune_objects(connection)?)))?;
+        self.store.read(|connection| {
+            select::<_, ()>(connection, "PRAGMA incremental_vacuum", [], |_| Ok(()))?;
+            select::<_, ()>(connection, "PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+        })?;
+        Ok(Pruned { rounds, objects, bytes_before, bytes_after: self.size() })
+    }
+}
+
+fn prune_steps(connection: &Connection, cutoff: i64) -> Result<u64> {
+    let sql = "SELECT session, round FROM steps WHERE kind IN ('tool', 'command') GROUP BY session, round
+               HAVING max(time) <= ? AND count(deadline) = 0 ORDER BY session";
+    let old: Vec<(String, u32)> = select(connection, sql, [cutoff], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    let mut pruned = 0;
+    for rounds in old.chunk_by(|one, next| one.0 == next.0) {
+        let session = &rounds[0].0;
+        let segments = segments_of(connection, session, Cut::default())?;
+        let followers = Followers::among(&segments);
+        let mut needed: HashSet<u32> =
+            segments.iter().filter(|segment| followers.awaits_review(segment)).map(|segment| segment.round).collect();
+        needed.extend(
+            marks::redoable(connection, session)?.iter().flat_map(|entry| &entry.undone.taken).map(|taken| taken.round),
+        );
+        for (_, round) in rounds.iter().filter(|(_, round)| !needed.contains(round)) {
+            let sql = "DELETE FROM steps WHERE session = ? AND round = ? AND kind IN ('tool', 'command')";
+            execute(connection, sql, params![session, round])?;
+            execute(connection, "DELETE FROM rounds WHERE session = ? AND round = ?", params![session, round])?;
+            pruned += 1;
+        }
+    }
+    let sql = "DELETE FROM steps WHERE kind IN ('user', 'undo', 'redo') AND time <= ? AND id NOT IN (SELECT step FROM undone)";
+    execute(connection, sql, [cutoff])?;
+    Ok(pruned)
+}
+
+fn prune_objects(connection: &Connection) -> Result<u64> {
+    let mut pairs: Vec<[State; 2]> =
+        select(connection, "SELECT before, after FROM changes", [], |row| Ok([decode(row, 0)?, decode(row, 1)?]))?;
+    let undone: Vec<Undone> = select(connection, "SELECT entry FROM undone", [], |row| decode(row, 0))?;
+    let half_done = crate::store::journal::pending(connection)?.map(|plan| plan.writes).unwrap_or_default();
+    pairs
+        .extend(undone.iter().map(|entry| &entry.change).chain(&half_done).map(|change| [change.before, change.after]));
+    let mut named: HashSet<ObjectId> = pairs.into_iter().flatten().filter_map(State::object).collect();
+    named.extend(index::pins(connection)?.values().filter_map(|node| node.state.object()));
+    for listing in index::listings(connection)?.values() {
+        named.extend(index::decode_listing(listing)?.iter().filter_map(|entry| entry.node.state.object()));
+    }
+    let stored: Vec<ObjectId> = select(connection, "SELECT id FROM objects", [], |row| Ok(ObjectId(row.get(0)?)))?;
+    let unnamed = stored.iter().filter(|id| !named.contains(id));
+    unnamed.map(|id| Ok(execute(connection, "DELETE FROM objects WHERE id = ?", [id.0])? as u64)).sum()
+}

@@ -1,0 +1,78 @@
+//! The three-way merge of one path, for Undo and Redo alike.
+
+use crate::Result;
+use crate::state::{HardLinked, State};
+use crate::store::objects::Objects;
+use crate::text::{Text, merge};
+
+/// A change to make in a path that may have moved on from `base`.
+#[derive(Clone, Copy, Debug)]
+pub struct Reversal {
+    pub base: State,
+    pub target: State,
+}
+
+/// The path's new state, or the reason for a conflict.
+pub type Merged = Result<State, &'static str>;
+
+impl Reversal {
+    pub fn onto(self, current: State, objects: &Objects<'_>) -> Result<Merged> {
+        use State::{Absent, File, Folder, Link, NotCovered};
+        let Self { base, target } = self;
+        let merged = match (base, target, current) {
+            (_, _, NotCovered(_)) => return Ok(Err("it is now something that Undo does not cover")),
+            _ if current == target || base == target => return Ok(Ok(current)),
+            _ if current == base => target,
+            (
+                File { mode: base_mode, object: base, .. },
+                File { mode, object, .. },
+                File { mode: own_mode, object: own, .. },
+            ) => {
+                let object = if own == base || own == object {
+                    object
+                } else if object == base {
+                    own
+                } else {
+                    match merge_bytes(&objects.get(base)?, &objects.get(object)?, &objects.get(own)?) {
+                        Ok(bytes) => objects.add(bytes),
+                        Err(reason) => return Ok(Err(reason)),
+                    }
+                };
+                File { mode: if own_mode == base_mode { mode } else { own_mode }, object, linked: HardLinked(false) }
+            }
+            (NotCovered(_), _, Absent) | (Folder { .. }, Absent, Folder { .. }) => target,
+            // A folder holds no bytes to lose, so what someone has made of it since simply stands.
+            (Folder { .. }, Absent | Folder { .. }, _) | (_, Folder { .. }, Folder { .. }) => current,
+            (Absent, File { object, .. }, File { object: own, .. }) if own == object => current,
+            (Absent, ..) => return Ok(Err("it was deleted, and is back with other content")),
+            (.., Absent) => return Ok(Err("it has been deleted since")),
+            (File { .. }, Absent, File { .. }) => return Ok(Err("it was created, and has been edited since")),
+            (Link { .. }, _, Link { .. }) => return Ok(Err("the link has been pointed elsewhere since")),
+            (File { .. }, _, File { .. }) => return Ok(Err("it has been edited since")),
+            _ => return Ok(Err("it has become another kind of entry since")),
+        };
+        Ok(Ok(self.with_links(merged, current)))
+    }
+
+    /// A file with several names is rewritten through all of them, unless the very change that is
+    /// being reversed is what joined it to the others.
+    pub fn with_links(self, mut result: State, current: State) -> State {
+        if let State::File { linked, .. } = &mut result {
+            let joined = self.base.is_hard_linked() && !self.target.is_hard_linked();
+            *linked = HardLinked(current.is_hard_linked() && !joined);
+        }
+        result
+    }
+}
+
+fn merge_bytes(base: &[u8], target: &[u8], current: &[u8]) -> Result<Vec<u8>, &'static str> {
+    let [Some(base), Some(target), Some(current)] = [base, target, current].map(Text::new) else {
+        return Err("it is a binary file, and has changed since");
+    };
+    if !base.is_like(&target) || !base.is_like(&current) {
+        return Err("its encoding has changed, and it has been edited since");
+    }
+    merge(&base.lines(), &target.lines(), &current.lines())
+        .and_then(|bytes| current.to_file(bytes))
+        .ok_or("the same lines have been edited since")
+}

@@ -1,0 +1,114 @@
+//! Two states of a path, made ready to show.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use belay_protocol::{EntryKind, Hunk, ReviewState, Side};
+
+use crate::Result;
+use crate::state::State;
+use crate::store::objects::Objects;
+use crate::text::{Diff, Span, Text, decode, diff_lines, line_ending, word_marks};
+
+const LARGEST_SHOWN: usize = 16 << 20;
+/// Words are marked in this many hunks, which bounds the time that a huge diff takes.
+const MARKED_HUNKS: usize = 5000;
+
+pub struct Comparison {
+    pub old: Side,
+    pub new: Side,
+    /// None unless both sides can be shown as text.
+    pub diff: Option<Diff>,
+}
+
+impl Comparison {
+    /// `known` are the spans between the two, where they are stored already.
+    pub fn new(
+        old: State,
+        new: State,
+        known: Option<Vec<Span>>,
+        ignore_whitespace: bool,
+        objects: &Objects<'_>,
+    ) -> Result<Self> {
+        let (old_bytes, new_bytes) = (objects.content(old)?, objects.content(new)?);
+        let shown = old_bytes.len().max(new_bytes.len()) <= LARGEST_SHOWN && new.is_covered() && old.is_covered();
+        let texts = Text::new(&old_bytes).zip(Text::new(&new_bytes)).filter(|_| shown);
+        let diff = texts.map(|(old, new)| match known {
+            _ if ignore_whitespace => diff_lines(&without_whitespace(&old), &without_whitespace(&new)),
+            Some(spans) => Diff { spans, coarse: false },
+            None => diff_lines(&old.lines(), &new.lines()),
+        });
+        let (old, new) = rayon::join(|| side(old, &old_bytes, shown), || side(new, &new_bytes, shown));
+        Ok(Self { old, new, diff })
+    }
+
+    /// Without ids, and all in one state.
+    pub fn hunks(&self, state: ReviewState) -> Vec<Hunk> {
+        let Some(diff) = &self.diff else { return Vec::new() };
+        // A file that is nothing but a byte-order mark has a line of bytes and no line of text.
+        let [old, new] = [&self.old, &self.new].map(|side| {
+            side.text.as_deref().unwrap_or_default().split_inclusive('\n').chain([""]).collect::<Vec<&str>>()
+        });
+        let hunk = |(index, span): (usize, &Span)| {
+            let (old_marks, new_marks) =
+                if index < MARKED_HUNKS { word_marks(&old, &new, span) } else { Default::default() };
+            Hunk {
+                id: None,
+                state,
+                old_start: span.old.start as u32,
+                old_count: span.old.len() as u32,
+                new_start: span.new.start as u32,
+                new_count: span.new.len() as u32,
+                old_marks,
+                new_marks,
+            }
+        };
+        diff.spans.iter().enumerate().map(hunk).collect()
+    }
+}
+
+fn without_whitespace<'text>(text: &'text Text<'_>) -> Vec<Cow<'text, [u8]>> {
+    let squeeze = |line: &[u8]| line.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    text.lines().into_iter().map(squeeze).collect()
+}
+
+fn side(state: State, bytes: &[u8], shown: bool) -> Side {
+    let mut side = Side {
+        kind: EntryKind::Absent,
+        text: None,
+        image: None,
+        bytes: bytes.len() as u64,
+        mode: None,
+        line_ending: None,
+    };
+    match state {
+        State::Absent => {}
+        State::Folder { .. } => side.kind = EntryKind::Folder,
+        State::NotCovered(_) => side.kind = EntryKind::NotCovered,
+        State::Link { .. } => {
+            (side.kind, side.text) = (EntryKind::Link, Some(String::from_utf8_lossy(bytes).into_owned()))
+        }
+        State::File { mode, .. } => {
+            side.mode = Some(format!("{mode:o}"));
+            if let Some(decoded) = decode(bytes) {
+                side.kind = EntryKind::Text;
+                side.line_ending = decoded.text.contains('\n').then(|| line_ending(&decoded.text));
+                side.text = shown.then_some(decoded.text);
+            } else if let Some(format) = image_format(bytes).filter(|_| bytes.len() <= LARGEST_SHOWN) {
+                side.kind = EntryKind::Image;
+                side.image =
+                    Some(format!("data:image/{format};base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes)));
+            } else {
+                side.kind = EntryKind::Binary;
+            }
+        }
+    }
+    side
+}
+
+fn image_format(bytes: &[u8]) -> Option<&'static str> {
+    let signatures: [(&[u8], _); 4] =
+        [(b"\x89PNG\r\n", "png"), (b"\xff\xd8\xff", "jpeg"), (b"GIF8", "gif"), (b"\0\0\x01\0", "x-icon")];
+    let webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
+    signatures.iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, format)| *format).or(webp.then_some("webp"))
+}

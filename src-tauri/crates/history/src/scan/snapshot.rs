@@ -1,0 +1,194 @@
+//! One scan: bring the index up to date, and give what differs to the commands that are running.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use belay_protocol::Author;
+use belay_storage::{FileLock, now_milliseconds};
+use rusqlite::Connection;
+
+use super::capture::{Progress, Unread};
+use super::differences::Differences;
+use super::tracked::IgnoredFolders;
+use super::walk::{Findings, Walk, needs_reading, reuse};
+use crate::Result;
+use crate::history::History;
+use crate::path::TreePath;
+use crate::platform;
+use crate::state::{Node, ObjectId, Reason, State};
+use crate::store::index::{self, Lookup};
+use crate::store::log::{self, OpenStep};
+use crate::store::objects::{self, Packed};
+use crate::store::{journal, put_setting, setting};
+
+pub const COVERED_FILES: &str = "covered files";
+/// The user's answer to the question about a huge folder.
+pub const COVER_COMMANDS: &str = "cover commands";
+const TRACKED_FINGERPRINT: &str = "tracked fingerprint";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Before a command. It may stop to ask about a huge folder, and it finds newly tracked files.
+    Opening,
+    Closing,
+}
+
+impl History {
+    /// `finish` runs inside the scan's commit.
+    pub(super) fn scan<T>(
+        &self,
+        purpose: Purpose,
+        progress: &(dyn Fn(Progress) + Sync),
+        finish: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        let _scanning = self.lock_scans()?;
+        let started = now_milliseconds() as i64 * 1_000_000;
+        let (listings, open, answer) = self.store.read(|connection| {
+            Ok((index::listings(connection)?, log::open_steps(connection)?, setting(connection, COVER_COMMANDS)?))
+        })?;
+        let abandoned = self.abandoned(&open)?;
+        let rules = self.rules.read().clone();
+        let mut findings = Walk {
+            root: &self.root,
+            rules: &rules,
+            listings: &listings,
+            during_command: !open.is_empty(),
+            ask_when_huge: purpose == Purpose::Opening && answer != Some(true),
+        }
+        .run()?;
+        let mut packed = self.capture_findings(&mut findings, started, progress)?;
+        let mut differences = Differences::between(&listings, &findings)?;
+        let ignored = (purpose == Purpose::Opening).then(|| IgnoredFolders::new(&self.root, &findings.ignored));
+        let fingerprint = ignored.as_ref().map(IgnoredFolders::fingerprint).transpose()?;
+        let known: Option<ObjectId> = self.store.read(|connection| setting(connection, TRACKED_FINGERPRINT))?;
+        let tracked = ignored.filter(|_| fingerprint != known).map(|ignored| ignored.tracked_paths());
+
+        // A write during the walk left a pin, so from here on the pins overrule what the walk saw.
+        let _writing = self.lock_writes()?;
+        let pins = self.scan_pins(tracked.unwrap_or_default(), started, &mut differences, &mut packed)?;
+        self.store.write(|connection| {
+            packed.iter().try_for_each(|object| objects::insert(connection, object))?;
+            differences.dropped.iter().try_for_each(|folder| index::remove_listing(connection, folder))?;
+            for folder in &findings.changed {
+                index::put_listing(connection, &folder.path, &folder.entries)?;
+            }
+            store_pins(connection, &pins, open.is_empty())?;
+            self.attribute(connection, &open, &abandoned, differences)?;
+            put_setting(connection, COVERED_FILES, &findings.files)?;
+            if let Some(fingerprint) = &fingerprint {
+                put_setting(connection, TRACKED_FINGERPRINT, fingerprint)?;
+            }
+            finish(connection)
+        })
+    }
+
+    /// The open steps whose process is gone.
+    pub(super) fn abandoned(&self, open: &[OpenStep]) -> Result<Vec<i64>> {
+        let is_free = |step: &OpenStep| Ok(FileLock::try_take(&self.command_lock(step.id))?.map(|_| step.id));
+        open.iter().filter_map(|step| is_free(step).transpose()).collect()
+    }
+
+    pub(super) fn command_lock(&self, step: i64) -> std::path::PathBuf {
+        self.folder.join(format!("commands/{step}.lock"))
+    }
+
+    fn capture_findings(
+        &self,
+        findings: &mut Findings,
+        started: i64,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Vec<Packed>> {
+        let mut unread = Vec::new();
+        for folder in &mut findings.changed {
+            for entry in folder.entries.iter_mut().filter(|entry| needs_reading(&entry.node)) {
+                unread.push(Unread { folder: &folder.path, name: &entry.name, node: &mut entry.node });
+            }
+        }
+        let packed = self.capture(&mut unread, started, progress)?;
+        for folder in &mut findings.changed {
+            folder.entries.retain(|entry| entry.node.state != State::Absent);
+        }
+        Ok(packed)
+    }
+
+    /// Each pin as it was, if it was, and as it is.
+    fn scan_pins(
+        &self,
+        tracked: BTreeSet<TreePath>,
+        started: i64,
+        differences: &mut Differences,
+        packed: &mut Vec<Packed>,
+    ) -> Result<BTreeMap<TreePath, (Option<Node>, Node)>> {
+        let stored = self.store.read(index::pins)?;
+        let mut disk = self.disk();
+        let mut pins: BTreeMap<_, _> = (tracked.iter().chain(stored.keys()))
+            .map(|path| {
+                let before = stored.get(path).copied();
+                (path.clone(), (before, reuse(disk.describe(path), before)))
+            })
+            .collect();
+        let top = TreePath::default();
+        let mut unread: Vec<_> = (pins.iter_mut().filter(|(_, (_, node))| needs_reading(node)))
+            .map(|(path, (_, node))| Unread { folder: &top, name: path.as_bytes(), node })
+            .collect();
+        packed.extend(self.capture(&mut unread, started, &|_| {})?);
+
+        differences.changes.retain(|change| !stored.contains_key(&change.path));
+        differences.uncovered.retain(|(path, reason)| *reason != Reason::TooLarge || !stored.contains_key(path));
+        for (path, (before, after)) in &pins {
+            if let Some(before) = before {
+                differences.compare(path.clone(), *before, *after);
+            }
+        }
+        Ok(pins)
+    }
+
+    /// With no command running, a difference is someone else's and is not recorded.
+    fn attribute(
+        &self,
+        connection: &Connection,
+        open: &[OpenStep],
+        abandoned: &[i64],
+        mut differences: Differences,
+    ) -> Result<()> {
+        // A write that a crash left half done is no command's work.
+        if let Some(plan) = journal::pending(connection)? {
+            let half_done: BTreeSet<_> = plan.writes.iter().map(|write| &write.path).collect();
+            differences.changes.retain(|change| !half_done.contains(&change.path));
+        }
+        for step in open {
+            let interrupted = abandoned.contains(&step.id);
+            for change in &differences.changes {
+                let late = interrupted && self.changed_at(&change.path) / 1_000_000 > step.deadline;
+                let author = if late { Author::Background } else { log::author_among(open) };
+                log::add_change(connection, step.id, author, change)?;
+            }
+            for (path, reason) in &differences.uncovered {
+                log::add_uncovered(connection, step.id, path, *reason)?;
+            }
+            if interrupted {
+                log::close_step(connection, step.id, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A removal leaves its time on the nearest folder that remains.
+    fn changed_at(&self, path: &TreePath) -> i64 {
+        let location = path.under(&self.root);
+        let found = location.ancestors().find_map(|path| std::fs::symlink_metadata(path).ok());
+        found.map_or(i64::MAX, |metadata| platform::stamp(&metadata).changed)
+    }
+}
+
+/// While no command runs, a pin that says the same as the listings has done its job.
+fn store_pins(connection: &Connection, pins: &BTreeMap<TreePath, (Option<Node>, Node)>, tidy: bool) -> Result<()> {
+    let mut lookup = Lookup::new(connection);
+    for (path, (before, after)) in pins {
+        if tidy && after.state.is_covered() && lookup.listed(path)? == after.state {
+            index::remove_pin(connection, path)?;
+        } else if *before != Some(*after) {
+            index::put_pin(connection, path, *after)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! The plan of the write in progress. It is durable before any file changes.
+
+use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
+
+use super::log::{Origin, StepKind};
+use super::marks::{Marking, Undone};
+use super::{decode, encode, execute, select};
+use crate::Result;
+use crate::state::Change;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// Names this write's staged files, so that recovery finds them.
+    pub token: u64,
+    pub kind: StepKind,
+    pub origin: Origin,
+    /// Sorted by path, each path once.
+    pub writes: Vec<Change>,
+    /// The rest is recorded when all the writes are done, by whichever process finds them done.
+    pub markings: Vec<Marking>,
+    pub undone: Vec<Undone>,
+    pub redone: Vec<i64>,
+}
+
+impl Plan {
+    pub fn new(kind: StepKind, origin: Origin, writes: Vec<Change>) -> Self {
+        let token = fastrand::u64(..);
+        Self { token, kind, origin, writes, markings: Vec::new(), undone: Vec::new(), redone: Vec::new() }
+    }
+}
+
+pub fn begin(connection: &Connection, plan: &Plan) -> Result<()> {
+    execute(connection, "INSERT INTO journal VALUES (1, ?)", [encode(plan)?]).map(drop)
+}
+
+pub fn pending(connection: &Connection) -> Result<Option<Plan>> {
+    Ok(select::<_, Vec<Plan>>(connection, "SELECT plan FROM journal", [], |row| decode(row, 0))?.pop())
+}
+
+pub fn end(connection: &Connection) -> Result<()> {
+    execute(connection, "DELETE FROM journal", []).map(drop)
+}

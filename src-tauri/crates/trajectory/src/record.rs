@@ -1,0 +1,157 @@
+use std::path::{Path, PathBuf};
+
+use belay_protocol::{Event, EventBody, Session};
+use belay_storage::{Durability, StorageError, mark_if_damaged, now_milliseconds, open_database};
+use parking_lot::Mutex;
+use rusqlite::types::Type;
+use rusqlite::{Connection, Params, Row, TransactionBehavior, params};
+
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+/// Without the letters and digits that are mistaken for each other.
+const ID_CHARACTERS: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+const ID_LENGTH: usize = 8;
+
+type Result<T> = std::result::Result<T, StorageError>;
+
+pub struct Record {
+    path: PathBuf,
+    connection: Mutex<Connection>,
+}
+
+impl Record {
+    /// The second value says where a damaged record was set aside.
+    pub fn open(path: &Path) -> Result<(Self, Option<PathBuf>)> {
+        let opened = open_database(path, MIGRATIONS, Durability::Kill)?;
+        Ok((Self { path: path.to_owned(), connection: Mutex::new(opened.connection) }, opened.set_aside))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+        Ok(work(&mut self.connection.lock()).inspect_err(|error| mark_if_damaged(&self.path, error))?)
+    }
+
+    fn select<T>(&self, sql: &str, values: impl Params, read: fn(&Row<'_>) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        self.with(|connection| connection.prepare_cached(sql)?.query_map(values, read)?.collect())
+    }
+
+    fn execute(&self, sql: &str, values: impl Params) -> Result<usize> {
+        self.with(|connection| connection.prepare_cached(sql)?.execute(values))
+    }
+
+    pub fn create_session(&self, workspace: &str, title: &str, agent: &str) -> Result<String> {
+        loop {
+            let id: String =
+                (0..ID_LENGTH).map(|_| char::from(ID_CHARACTERS[fastrand::usize(..ID_CHARACTERS.len())])).collect();
+            let sql = "INSERT OR IGNORE INTO sessions (id, workspace, title, agent, updated) VALUES (?, ?, ?, ?, ?)";
+            if self.execute(sql, params![id, workspace, title, agent, now_milliseconds() as i64])? == 1 {
+                return Ok(id);
+            }
+        }
+    }
+
+    pub fn session(&self, id: &str) -> Result<Option<Session>> {
+        Ok(self.select("SELECT * FROM sessions WHERE id = ?", [id], read_session)?.pop())
+    }
+
+    /// Newest first.
+    pub fn sessions(&self, workspace: &str) -> Result<Vec<Session>> {
+        self.select(
+            "SELECT * FROM sessions WHERE workspace = ? AND rounds > 0 ORDER BY updated DESC",
+            [workspace],
+            read_session,
+        )
+    }
+
+    /// The event joins the session's latest round, or begins the next if it is a round's start.
+    pub fn append(&self, session: &str, body: EventBody) -> Result<Event> {
+        let (starts, ends) = (matches!(body, EventBody::RoundStart { .. }), matches!(body, EventBody::RoundEnd { .. }));
+        let is_piece = matches!(body, EventBody::ReplyPiece { .. } | EventBody::CallOutput { .. });
+        let replaces_pieces =
+            ends || matches!(body, EventBody::Reply { .. } | EventBody::CallEnd { .. } | EventBody::Retry { .. });
+        let time = now_milliseconds();
+        self.with(|connection| {
+            let json =
+                serde_json::to_string(&body).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            if starts || ends {
+                let sql = "UPDATE sessions SET rounds = rounds + ?1, running = ?1, updated = ?2 WHERE id = ?3";
+                transaction.prepare_cached(sql)?.execute(params![starts, time as i64, session])?;
+            }
+            if replaces_pieces {
+                let sql = "DELETE FROM events INDEXED BY pieces_by_session WHERE session = ? AND piece";
+                transaction.prepare_cached(sql)?.execute([session])?;
+            }
+            let sql = "INSERT INTO events (session, round, time, piece, body)
+                       SELECT id, max(rounds, 1), ?, ?, ? FROM sessions WHERE id = ? RETURNING sequence, round";
+            let (sequence, round): (i64, u32) = (transaction.prepare_cached(sql)?)
+                .query_row(params![time as i64, is_piece, json, session], |row| Ok((row.get(0)?, row.get(1)?)))?;
+            transaction.commit()?;
+            Ok(Event { sequence: sequence as u64, session: session.to_owned(), round, time, body })
+        })
+    }
+
+    pub fn events(&self, session: &str, after: u64) -> Result<Vec<Event>> {
+        let sql = "SELECT * FROM events WHERE session = ? AND sequence > ? ORDER BY sequence";
+        self.select(sql, params![session, after.min(i64::MAX as u64) as i64], read_event)
+    }
+
+    /// Oldest first.
+    pub fn last_events(&self, session: &str, count: u32) -> Result<Vec<Event>> {
+        let sql =
+            "SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY sequence DESC LIMIT ?) ORDER BY sequence";
+        self.select(sql, params![session, count], read_event)
+    }
+
+    /// The next events of any session, each with its workspace.
+    pub fn events_after(&self, sequence: u64, limit: u32) -> Result<Vec<(String, Event)>> {
+        let sql = "SELECT events.*, workspace FROM events JOIN sessions ON sessions.id = session
+                   WHERE sequence > ? ORDER BY sequence LIMIT ?";
+        self.select(sql, params![sequence as i64, limit], |row| Ok((row.get("workspace")?, read_event(row)?)))
+    }
+
+    pub fn last_sequence(&self) -> Result<u64> {
+        let found: Vec<i64> = self.select("SELECT coalesce(max(sequence), 0) FROM events", [], |row| row.get(0))?;
+        Ok(found.first().map_or(0, |sequence| *sequence as u64))
+    }
+
+    pub fn note_opened(&self, workspace: &str) -> Result<()> {
+        self.execute(
+            "INSERT OR REPLACE INTO recent_workspaces VALUES (?, ?)",
+            params![workspace, now_milliseconds() as i64],
+        )
+        .map(drop)
+    }
+
+    pub fn forget_opened(&self, workspace: &str) -> Result<()> {
+        self.execute("DELETE FROM recent_workspaces WHERE path = ?", [workspace]).map(drop)
+    }
+
+    /// Each with when it was last opened, newest first.
+    pub fn recent_workspaces(&self, limit: u32) -> Result<Vec<(String, u64)>> {
+        let sql = "SELECT path, opened FROM recent_workspaces ORDER BY opened DESC LIMIT ?";
+        self.select(sql, [limit], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64)))
+    }
+}
+
+fn read_session(row: &Row<'_>) -> rusqlite::Result<Session> {
+    Ok(Session {
+        id: row.get("id")?,
+        workspace: row.get("workspace")?,
+        title: row.get("title")?,
+        agent: row.get("agent")?,
+        rounds: row.get("rounds")?,
+        updated: row.get::<_, i64>("updated")? as u64,
+        running: row.get("running")?,
+        pending_files: 0,
+    })
+}
+
+fn read_event(row: &Row<'_>) -> rusqlite::Result<Event> {
+    let body = serde_json::from_str(row.get_ref("body")?.as_str()?);
+    Ok(Event {
+        sequence: row.get::<_, i64>("sequence")? as u64,
+        session: row.get("session")?,
+        round: row.get("round")?,
+        time: row.get::<_, i64>("time")? as u64,
+        body: body.map_err(|error| rusqlite::Error::FromSqlConversionFailure(5, Type::Text, error.into()))?,
+    })
+}

@@ -1,0 +1,61 @@
+//! The editor's unsaved text. It lives in the data folder, so that it survives a crash and an
+//! Undo from any process merges into it.
+
+use std::io;
+use std::path::PathBuf;
+
+use belay_history::text::with_line_feeds;
+use belay_history::{Buffers, TreePath};
+use belay_protocol::UnsavedText;
+use belay_storage::{StorageError, read_document, write_document};
+
+use crate::Result;
+use crate::text_file::{TextFile, encode_like, version_of};
+
+const FORMAT: u32 = 1;
+
+pub struct BufferStore {
+    pub(crate) root: PathBuf,
+    pub(crate) folder: PathBuf,
+}
+
+impl BufferStore {
+    fn file(&self, path: &TreePath) -> PathBuf {
+        self.folder.join(format!("{}.json", version_of(path.as_bytes())))
+    }
+
+    pub fn get(&self, path: &TreePath) -> Result<Option<UnsavedText>> {
+        Ok(read_document(&self.file(path), FORMAT)?)
+    }
+
+    pub fn put(&self, path: &TreePath, unsaved: Option<&UnsavedText>) -> Result<()> {
+        let file = self.file(path);
+        match unsaved {
+            Some(unsaved) => write_document(&file, FORMAT, unsaved)?,
+            None if file.exists() => std::fs::remove_file(&file).map_err(StorageError::at(&file))?,
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+impl Buffers for BufferStore {
+    fn unsaved(&self, path: &TreePath) -> io::Result<Option<Vec<u8>>> {
+        let Some(unsaved) = self.get(path).map_err(io::Error::other)? else { return Ok(None) };
+        let on_disk = std::fs::read(path.under(&self.root))?;
+        encode_like(path, Some(&on_disk), &unsaved.text).map(Some).map_err(io::Error::other)
+    }
+
+    fn replace(&self, path: &TreePath, was_on_disk: &[u8], unsaved: Option<&[u8]>) -> io::Result<()> {
+        let update = || {
+            let Some((bytes, mut stored)) = unsaved.zip(self.get(path)?) else { return self.put(path, None) };
+            // Text that was behind the disk before stays behind it, so that saving it still asks.
+            if stored.version == version_of(was_on_disk) {
+                stored.version = TextFile::read(&self.root, path)?.version;
+            }
+            stored.text = with_line_feeds(&TextFile::from_bytes(path, bytes)?.text);
+            self.put(path, Some(&stored))
+        };
+        update().map_err(io::Error::other)
+    }
+}

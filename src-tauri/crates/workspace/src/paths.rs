@@ -1,0 +1,115 @@
+//! From a path that a model or a window gave to one that is surely inside the workspace.
+
+use std::path::{Component, Path, PathBuf};
+
+use belay_history::TreePath;
+
+use crate::Result;
+use crate::error::WorkspaceError;
+
+const MOST_LINKS: u32 = 40;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+    /// A write that acts on a link itself, not on what it leads to.
+    Remove,
+}
+
+#[derive(Clone)]
+pub struct Paths {
+    root: PathBuf,
+    /// Belay's own folders, where they lie inside the workspace.
+    hidden: Vec<PathBuf>,
+}
+
+impl Paths {
+    pub fn new(folder: &Path, own_folders: &[&Path]) -> Result<Self> {
+        let root =
+            dunce::canonicalize(folder).map_err(|error| match WorkspaceError::reading(folder.display())(error) {
+                WorkspaceError::NotFound(path) => WorkspaceError::NoSuchFolder(path),
+                other => other,
+            })?;
+        if !root.is_dir() {
+            return Err(WorkspaceError::NotFolder(folder.display().to_string()));
+        }
+        Ok(Self::of_canonical(root, own_folders))
+    }
+
+    /// The folder need not exist any more: Undo may be what brings it back.
+    pub fn of_canonical(root: PathBuf, own_folders: &[&Path]) -> Self {
+        let own = own_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok());
+        Self { hidden: own.filter(|folder| folder.starts_with(&root)).collect(), root }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_hidden(&self, location: &Path) -> bool {
+        self.hidden.iter().any(|folder| location.starts_with(folder))
+    }
+
+    pub fn hidden_folders(&self) -> Vec<TreePath> {
+        self.hidden.iter().filter_map(|folder| self.relative(folder)).collect()
+    }
+
+    /// For a location that has no link or `..` on its way.
+    pub fn relative(&self, location: &Path) -> Option<TreePath> {
+        TreePath::from_relative(location.strip_prefix(&self.root).ok()?)
+    }
+
+    /// Follows links as the system would, dangling ones too. The result passes through none.
+    pub fn resolve(&self, given: &str, access: Access) -> Result<TreePath> {
+        let wanted = self.root.join(given);
+        let mut links_left = MOST_LINKS;
+        let location = match (wanted.parent(), wanted.file_name()) {
+            (Some(parent), Some(name)) if access == Access::Remove => {
+                follow(parent, &mut links_left).map(|folder| folder.join(name))
+            }
+            _ => follow(&wanted, &mut links_left),
+        }
+        .map_err(WorkspaceError::reading(given))?;
+        let path = self.relative(&location).ok_or_else(|| WorkspaceError::Outside(given.to_owned()))?;
+        let protected = |place| Err(WorkspaceError::Protected { path: given.to_owned(), place });
+        if self.is_hidden(&location) {
+            return protected("Belay's data folder");
+        }
+        if access != Access::Read
+            && path.as_bytes().split(|byte| *byte == b'/').any(|name| name.eq_ignore_ascii_case(b".git"))
+        {
+            return protected("git's own folder, which Belay does not write");
+        }
+        Ok(path)
+    }
+}
+
+fn follow(path: &Path, links_left: &mut u32) -> std::io::Result<PathBuf> {
+    // The system also gives the true spelling, where it ignores case.
+    if let Ok(location) = dunce::canonicalize(path) {
+        return Ok(location);
+    }
+    let mut location = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                location.pop();
+            }
+            Component::Prefix(_) | Component::RootDir => location.push(component),
+            Component::Normal(name) => {
+                let next = location.join(name);
+                location = match std::fs::read_link(&next) {
+                    Ok(_) if *links_left == 0 => return Err(std::io::Error::other("its links form a loop")),
+                    Ok(target) => {
+                        *links_left -= 1;
+                        follow(&location.join(target), links_left)?
+                    }
+                    Err(_) => dunce::canonicalize(&next).unwrap_or(next),
+                };
+            }
+        }
+    }
+    Ok(location)
+}

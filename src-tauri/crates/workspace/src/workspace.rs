@@ -1,0 +1,65 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use belay_history::text::{line_ending, with_line_feeds};
+use belay_history::{History, Rules};
+use belay_protocol::FileContent;
+
+use crate::Result;
+use crate::buffers::BufferStore;
+use crate::error::WorkspaceError;
+use crate::paths::{Access, Paths};
+use crate::text_file::{TextFile, encode_like, version_of};
+
+pub struct Workspace {
+    pub paths: Paths,
+    pub history: Arc<History>,
+    pub buffers: BufferStore,
+}
+
+impl Workspace {
+    /// `store` is this workspace's own part of the data folder. The second value says where a
+    /// damaged history was set aside.
+    pub fn open(paths: Paths, store: &Path, rules: Rules) -> Result<(Self, Option<PathBuf>)> {
+        let (history, set_aside) =
+            History::open(paths.root(), store, Rules { excluded: paths.hidden_folders(), ..rules })?;
+        let buffers = BufferStore { root: paths.root().to_owned(), folder: store.join("buffers") };
+        Ok((Self { paths, history: Arc::new(history), buffers }, set_aside))
+    }
+
+    pub fn set_rules(&self, rules: Rules) {
+        self.history.set_rules(Rules { excluded: self.paths.hidden_folders(), ..rules });
+    }
+
+    pub fn read_for_editor(&self, given: &str) -> Result<FileContent> {
+        let path = self.paths.resolve(given, Access::Read)?;
+        match TextFile::read(self.paths.root(), &path) {
+            Ok(file) => Ok(FileContent::Text {
+                text: with_line_feeds(&file.text),
+                version: file.version,
+                encoding: file.encoding.name().to_owned(),
+                line_ending: line_ending(&file.text),
+                unsaved: self.buffers.get(&path)?,
+            }),
+            Err(error @ WorkspaceError::NotText { .. }) => Ok(FileContent::Unreadable { reason: error.to_string() }),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Saves as the user's own change, and returns the new version. With `based_on`, a file that is
+    /// another version by now is left alone.
+    pub fn save_from_editor(&self, given: &str, text: &str, based_on: Option<&str>) -> Result<String> {
+        let path = self.paths.resolve(given, Access::Write)?;
+        let mut step = self.history.open_user_step("save")?;
+        let existing = step.read(&path)?;
+        if based_on.is_some() && based_on != existing.as_deref().map(version_of).as_deref() {
+            return Err(WorkspaceError::ChangedOnDisk(path.to_string()));
+        }
+        let bytes = encode_like(&path, existing.as_deref(), text)?;
+        let version = version_of(&bytes);
+        step.write(&path, bytes)?;
+        step.commit()?;
+        self.buffers.put(&path, None)?;
+        Ok(version)
+    }
+}

@@ -1,0 +1,65 @@
+//! All that the page can ask of the desktop.
+
+use std::sync::Arc;
+
+use belay_app::App;
+use belay_protocol::{Error, ErrorCode, Notice};
+use parking_lot::Mutex;
+use serde_json::Value;
+use tauri::async_runtime::JoinHandle;
+use tauri::ipc::Channel;
+use tauri::{State, Url, Window};
+use tauri_plugin_dialog::DialogExt;
+
+pub struct Desktop {
+    /// If the data folder cannot be opened, every call says why, and so the page does.
+    app: Result<Arc<App>, Error>,
+    forwarding: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Desktop {
+    pub fn new(app: Result<Arc<App>, Error>) -> Self {
+        Self { app, forwarding: Mutex::default() }
+    }
+
+    pub fn app(&self) -> Result<Arc<App>, Error> {
+        self.app.clone()
+    }
+}
+
+#[tauri::command]
+pub async fn rpc(desktop: State<'_, Desktop>, method: String, parameters: Value) -> Result<Value, Error> {
+    desktop.app()?.call(&method, parameters).await
+}
+
+/// A reloaded page subscribes again, which ends the channel of the one before.
+#[tauri::command]
+pub async fn subscribe(desktop: State<'_, Desktop>, channel: Channel<Arc<Notice>>) -> Result<(), Error> {
+    let mut notices = desktop.app()?.notices();
+    let forwarding = tauri::async_runtime::spawn(async move {
+        while let Some(notice) = notices.next().await
+            && channel.send(notice).is_ok()
+        {}
+    });
+    if let Some(earlier) = desktop.forwarding.lock().replace(forwarding) {
+        earlier.abort();
+    }
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn open_link(url: String) -> Result<(), Error> {
+    let refused = |cause: String| {
+        Error::new(ErrorCode::BadRequest, format!("The link was not opened: {cause}."), "Copy it into a browser.")
+    };
+    let url = Url::parse(&url).ok().filter(|url| ["http", "https", "mailto"].contains(&url.scheme()));
+    let url = url.ok_or_else(|| refused("it is not a web or mail address".to_owned()))?;
+    open::that_detached(url.as_str()).map_err(|error| refused(error.to_string()))
+}
+
+#[tauri::command]
+pub async fn pick_folder(window: Window) -> Option<String> {
+    let (sender, chosen) = tokio::sync::oneshot::channel();
+    window.dialog().file().set_parent(&window).set_title("Open Folder").pick_folder(|folder| drop(sender.send(folder)));
+    chosen.await.ok().flatten().map(|folder| folder.to_string())
+}
