@@ -53,6 +53,7 @@ async function reviewTheTour(page: Page): Promise<void> {
     .getByRole("group", { name: /^Hunk 1 of/ })
     .first()
     .waitFor();
+  await page.getByRole("treeitem", { name: /^src/ }).click();
   await page.mouse.move(0, 0);
   // Grammars and fonts load on demand, and nothing on the page says when the last has arrived.
   await page.waitForTimeout(2000);

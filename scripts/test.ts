@@ -21,10 +21,7 @@ export async function main(names: string[]): Promise<number> {
   try {
     const home = join(scratch, "home");
     mkdirSync(home);
-    const environment = scrubbed(buildEnvironment, home);
-    // Vitest colours its output even for a pipe.
-    if (!process.stdout.isTTY) environment.NO_COLOR = "1";
-    return await runStages(chosen, { scratch, environment });
+    return await runStages(chosen, { scratch, environment: scrubbed(buildEnvironment, home) });
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -109,6 +109,8 @@ function vitest(...args: string[]): Stage["run"] {
   return async ({ environment, scratch }) => {
     const report = join(scratch, "report.json");
     const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
+    // Vitest colours its output even for a pipe.
+    if (!process.stdout.isTTY) reporters.push("--no-color");
     const status = await runToEnd(tool("vitest", "run", ...args, "--testTimeout=60000", ...reporters), { environment });
     return settle(takeReport(report, fromVitest), status);
   };

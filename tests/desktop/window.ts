@@ -79,9 +79,11 @@ export class DesktopWindow {
     });
   }
 
-  /** Waits until the element shows the text. */
+  /** Waits until the element shows the text. WebDriver's own `text` would leave out some text that is in sight. */
   shows(xpath: string, text: string): Promise<void> {
-    return this.retry(async () => expect(await this.send("GET", `${await this.find(xpath)}/text`)).toContain(text));
+    return this.retry(async () =>
+      expect(await this.send("GET", `${await this.find(xpath)}/property/innerText`)).toContain(text),
+    );
   }
 
   async saveScreenshot(path: string): Promise<void> {
