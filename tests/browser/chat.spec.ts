@@ -1,5 +1,7 @@
 import type { Page } from "@playwright/test";
 import { call, create, edit, expect, expectAccessible, fail, hold, read, say, shell, test, together } from "../support";
+import { cliProgram } from "../support/paths";
+import { stopProcess } from "../support/processes";
 
 const conversation = (page: Page) => page.getByRole("region", { name: "Conversation" });
 const composer = (page: Page) => page.getByRole("textbox", { name: "Prompt" });
@@ -319,4 +321,19 @@ test("streaming leaves a selection alone", async ({ page, model, open }) => {
 
   await composer(page).click();
   await expect(conversation(page)).toContainText("Note: selected and more.");
+});
+
+test("a round whose process was killed can be continued", async ({ page, world, model, open }) => {
+  model.script(create("a.txt", "a\n"), hold(say("Last words")), say("Picked up."));
+  await open();
+  await expect(page.getByText("What should change in project?")).toBeVisible();
+  const terminal = world.spawn(cliProgram(), ["run", "Write a.txt"]);
+  await expect(conversation(page)).toContainText("Last words");
+  await stopProcess(terminal, "SIGKILL");
+  // No event tells of a kill. The next look at the session finds it, and stopping is such a look.
+  await page.keyboard.press("Escape");
+
+  await button(page, "Continue").click();
+  await expect(conversation(page)).toContainText("Picked up.");
+  expect(world.read("a.txt")).toBe("a\n");
 });

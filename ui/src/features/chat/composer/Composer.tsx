@@ -73,8 +73,10 @@ export function Composer(props: ComposerProps): ReactNode {
         <span className={styles.refusal} aria-live="polite">
           {refusedIn !== null && "Send it when this round ends"}
         </span>
+        {/* The keys make them two elements, so a press that begins on Stop cannot end as a click on Send. */}
         {busy ? (
           <IconButton
+            key="stop"
             variant="secondary"
             className={styles.stop}
             icon={Square}
@@ -90,7 +92,9 @@ export function Composer(props: ComposerProps): ReactNode {
           />
         ) : (
           <IconButton
-            variant={needsModel ? "secondary" : "primary"}
+            key="send"
+            variant="primary"
+            className={styles.send}
             icon={ArrowUp}
             label="Send"
             keys="Enter"

@@ -53,9 +53,10 @@ export function Conversation({ transcript, asking, ref }: ConversationProps): Re
 
   const { away, following, jump, stay } = useFollowEnd(scroller);
   useImperativeHandle(ref, () => ({ jumpToEnd: jump }), [jump]);
-  // While the end is followed, a correction upwards would look like the user leaving it.
-  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = (item, _change, { scrollOffset }) =>
-    !following.current && item.end <= (scrollOffset ?? 0);
+  // A row above the view that changes height must not move what is being read. While the end is followed,
+  // that correction would look like the user leaving it.
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = (item, _change, { scrollOffset, itemSizeCache }) =>
+    !following.current && (itemSizeCache.has(item.key) ? item.end : item.start + 1) <= (scrollOffset ?? 0);
 
   const toggle = useCallback(
     (key: string, open: boolean) => {

@@ -1,4 +1,5 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import type { CSSProperties, ReactNode } from "react";
+import { onDemand } from "../../../kit/onDemand";
 import { useActions } from "../actions";
 import { CallView } from "../calls/CallView";
 import type { Block } from "../markdown/blocks";
@@ -6,9 +7,9 @@ import { useHeld } from "../useHeld";
 import { FoldLine, Reasoning, Remark, RetryLine, Waiting } from "./Lines";
 import { Prompt, RoundEnding, RoundRule } from "./RoundParts";
 import styles from "./RowView.module.css";
-import type { Row } from "./rows";
+import { estimateHeight, type Row } from "./rows";
 
-const Markdown = lazy(() => import("../markdown/Markdown").then((module) => ({ default: module.Markdown })));
+const Markdown = onDemand<Block>(async () => (await import("../markdown/Markdown")).Markdown, null);
 
 export interface RowViewProps {
   row: Row;
@@ -29,7 +30,7 @@ export function RowView({ row, toggled, onToggle, selected }: RowViewProps): Rea
     case "reasoning":
       return <Reasoning text={row.text} thinking={row.thinking} selected={selected} {...disclosure} />;
     case "block":
-      return <ReplyBlock block={row.block} selected={selected} />;
+      return <ReplyBlock block={row.block} estimate={estimateHeight(row)} selected={selected} />;
     case "call":
       return <CallView entry={row.call} toggled={toggled} onToggle={onToggle} selected={selected} />;
     case "retry":
@@ -47,13 +48,11 @@ export function RowView({ row, toggled, onToggle, selected }: RowViewProps): Rea
   }
 }
 
-function ReplyBlock({ block, selected }: { block: Block; selected: boolean }): ReactNode {
+function ReplyBlock({ block, estimate, selected }: { block: Block; estimate: number; selected: boolean }): ReactNode {
   const shown = useHeld(block, selected);
   return (
-    <div className={styles.reply}>
-      <Suspense fallback={<p className={styles.plain}>{shown.text.trim()}</p>}>
-        <Markdown {...shown} />
-      </Suspense>
+    <div className={styles.reply} style={{ "--estimate": `${estimate}px` } as CSSProperties}>
+      <Markdown {...shown} />
     </div>
   );
 }

@@ -39,10 +39,11 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): FollowEnd
     if (!element) return;
     const observer = new ResizeObserver(settle);
     observer.observe(element);
-    element.addEventListener("scroll", settle, { passive: true });
+    // Capturing puts it before the listener of the virtual list, which asks whether the end is followed.
+    element.addEventListener("scroll", settle, { capture: true, passive: true });
     return () => {
       observer.disconnect();
-      element.removeEventListener("scroll", settle);
+      element.removeEventListener("scroll", settle, { capture: true });
     };
   }, [scroller, settle]);
 
