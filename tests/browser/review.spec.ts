@@ -301,22 +301,31 @@ test("changes seen in the background are undone only when chosen", async ({ page
   await expect.poll(() => [world.read("a.txt"), world.read("b.txt")]).toEqual(["old\n", null]);
 });
 
-test("Undo offers to stop a running round", async ({ page, world, model, agent }) => {
+test("Undo offers to stop a running round, and leaves what that round wrote meanwhile", async ({
+  page,
+  world,
+  model,
+  agent,
+}) => {
   await agent.start({ "a.txt": "old\n" }, edit("a.txt", "old", "new"));
+  const writing = hold(create("meanwhile.txt", "written\n"));
   const thinking = hold(together(say("Still thinking"), create("late.txt", "late\n")));
-  model.script(thinking);
+  model.script(writing, thinking);
   await composer(page).fill("More");
   await composer(page).press("Enter");
-  await thinking.reached;
+  await writing.reached;
 
   await button(card(page), "Undo All").click();
   await button(dialog(page), "Let it run").click();
   expect(world.read("a.txt")).toBe("new\n");
   await button(card(page), "Undo All").click();
+  await expect(dialog(page)).toHaveAccessibleName("A round is still running");
+  writing.release();
+  await thinking.reached;
   await button(dialog(page), "Stop and undo").click();
-  await expect.poll(() => world.read("a.txt")).toBe("old\n");
+  await expect(toasts(page)).toContainText("Undid a.txt");
   await expect(button(page, "Stop")).toBeHidden();
-  expect(world.read("late.txt")).toBeNull();
+  expect(["a.txt", "meanwhile.txt", "late.txt"].map((path) => world.read(path))).toEqual(["old\n", "written\n", null]);
 });
 
 test("a huge file keeps the page small, and keys act only on what is on screen", async ({ page, world, agent }) => {

@@ -23,9 +23,18 @@ export async function undo(target: UndoTarget): Promise<void> {
     const dryRun = await send({ ...request, dry_run: true });
     const plan = dryRun && (await confirm({ request, dryRun }));
     if (!plan) return;
-    const report = await settle("Undo", plan.dryRun, (resolutions) => send({ ...plan.request, resolutions }));
+    const agreed = withinDryRun(plan);
+    const report = await settle("Undo", plan.dryRun, (resolutions) => send({ ...agreed, resolutions }));
     if (report) announce(plan.request, report);
   });
+}
+
+/** A running round may change files after the dry run, and the user has not agreed to undo those. */
+function withinDryRun({ request, dryRun }: Plan): Undo {
+  const { round } = request;
+  return round !== undefined && dryRun.rounds.every((reached) => reached <= round)
+    ? { ...request, only: true }
+    : request;
 }
 
 async function confirm(plan: Plan): Promise<Plan | null> {
