@@ -118,10 +118,13 @@ impl Feed {
 
     pub fn append(&self, session: &str, body: EventBody) -> Result<Event> {
         let event = self.record.append(session, body)?;
-        self.publish()?;
-        // Opened without truncating, which some file systems answer with a flush.
+        // The others are woken first, because this process may exit the moment that it hears of a
+        // round's end. The file is not truncated, which some file systems answer with a flush.
         let signal = File::options().create(true).truncate(false).write(true).open(&self.signal);
-        signal.and_then(|mut file| file.write_all(b".")).map_err(StorageError::at(&self.signal))?;
+        if let Err(error) = signal.and_then(|mut file| file.write_all(b".")) {
+            self.report(StorageError::at(&self.signal)(error).into());
+        }
+        self.publish()?;
         Ok(event)
     }
 

@@ -157,6 +157,10 @@ impl Worker {
                 && !paths.is_hidden(entry.path())
                 && only.as_ref().is_none_or(|only| entry.path().starts_with(only))
         });
+        if self.watched == MOST_FOLDERS {
+            // Folders that were removed since no longer count.
+            self.watched = self.watcher.watched_paths().map_or(MOST_FOLDERS, |watched| watched.len());
+        }
         let before = self.watched;
         for entry in walker.build().flatten().filter(|entry| entry.depth() > 0) {
             if self.watched >= MOST_FOLDERS || self.stopped.load(Relaxed) {

@@ -33,9 +33,12 @@ pub fn pack(id: ObjectId, bytes: &[u8]) -> Result<Packed> {
     Ok(Packed { id, size: bytes.len() as u32, compressed })
 }
 
+/// Storing bytes again mends a damaged copy of them.
 pub fn insert(connection: &Connection, object: &Packed) -> Result<()> {
     let values = params![object.id.0, object.size, object.compressed];
-    execute(connection, "INSERT OR IGNORE INTO objects VALUES (?, ?, ?)", values).map(drop)
+    let sql = "INSERT INTO objects VALUES (?1, ?2, ?3)
+               ON CONFLICT DO UPDATE SET size = ?2, bytes = ?3 WHERE size != ?2 OR bytes != ?3";
+    execute(connection, sql, values).map(drop)
 }
 
 fn size(connection: &Connection, id: ObjectId) -> Result<Option<u32>> {

@@ -1,0 +1,13 @@
+//! Modes, links and pipes are what these tests are about, so they run on Unix.
+#![cfg(unix)]
+
+mod authorship;
+mod capture;
+mod conflicts;
+mod journal;
+mod laws;
+mod random;
+mod review;
+mod soak;
+mod text;
+mod world;

@@ -1,0 +1,33 @@
+use belay_protocol::{Error, ErrorCode, EventBody, Stop};
+use belay_trajectory::Record;
+
+#[test]
+fn events_join_their_round_and_pieces_give_way_to_the_whole() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [writer, reader] = [(); 2].map(|()| Record::open(&scratch.path().join("record.db")).unwrap().0);
+    let session = writer.create_session("/project", "A title", "coder").unwrap();
+    let start = EventBody::RoundStart { prompt: "Go".into(), model: "m".into(), scripted: false };
+    let reply = EventBody::Reply { text: "ab".into(), reasoning: String::new(), calls: Vec::new(), usage: None };
+    let end = EventBody::RoundEnd { stop: Stop::Done, error: None, files: Vec::new(), uncovered: Vec::new() };
+
+    writer.append(&session, start.clone()).unwrap();
+    let piece = writer.append(&session, EventBody::ReplyPiece { text: "a".into(), reasoning: String::new() }).unwrap();
+    assert_eq!(reader.events(&session, 1).unwrap(), std::slice::from_ref(&piece));
+    assert!(reader.session(&session).unwrap().unwrap().running);
+    assert!(writer.append(&session, reply.clone()).unwrap().sequence > piece.sequence);
+    writer.append(&session, end.clone()).unwrap();
+    writer.append(&session, start.clone()).unwrap();
+
+    let stored = reader.events(&session, 0).unwrap().into_iter().map(|event| (event.round, event.body));
+    assert_eq!(Vec::from_iter(stored), [(1, start.clone()), (1, reply), (1, end), (2, start)]);
+}
+
+#[test]
+fn a_newer_record_is_refused_and_left_as_it_is() {
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join("record.db");
+    rusqlite::Connection::open(&file).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    let before = std::fs::read(&file).unwrap();
+    assert_eq!(Error::from(Record::open(&file).err().unwrap()).code, ErrorCode::NewerFormat);
+    assert_eq!(std::fs::read(&file).unwrap(), before);
+}
