@@ -16,6 +16,9 @@ const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--large]
 
 BELAY_BIN names a program to measure in place of a fresh release build.`;
 
+/** With the two files that the rounds write, this is the most that Belay covers without asking. */
+const LARGEST_TREE = 499_998;
+
 export async function main(args: string[]): Promise<number> {
   const { names, files, large } = readArguments(args);
   const chosen = select(groups, names);
@@ -25,7 +28,8 @@ export async function main(args: string[]): Promise<number> {
     process.env.BELAY_BIN = builtProgram("release", "belay");
   }
 
-  const figures = await runGroups(chosen, [{ files, runs: 5 }, ...(large ? [{ files: files * 10, runs: 1 }] : [])]);
+  const tenfold = large ? [{ files: Math.min(files * 10, LARGEST_TREE), runs: 1 }] : [];
+  const figures = await runGroups(chosen, [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold]);
   const count = (verdict: boolean): number => figures.filter((figure) => meetsTarget(figure) === verdict).length;
   console.log(`\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}\n`);
   console.log(`${table(figures)}\n\nTargets: ${count(true)} met, ${count(false)} missed`);
