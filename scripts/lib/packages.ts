@@ -49,6 +49,24 @@ export const windowDriver: Need[] = [
   program("xauth", { dnf: "xorg-x11-xauth", pacman: "xorg-xauth" }),
 ];
 
+/** A Secret Service, and a bus of its own to run on. */
+export const keychain: Need[] = [
+  program("gnome-keyring-daemon", {
+    "apt-get": "gnome-keyring",
+    dnf: "gnome-keyring",
+    pacman: "gnome-keyring",
+    zypper: "gnome-keyring",
+  }),
+  program("dbus-run-session", { "apt-get": "dbus", dnf: "dbus-daemon", pacman: "dbus", zypper: "dbus-1" }),
+  program("dbus-send", { "apt-get": "dbus", dnf: "dbus-tools", pacman: "dbus", zypper: "dbus-1" }),
+];
+
+export const processList: Need = program("ps", {
+  "apt-get": "procps",
+  dnf: "procps-ng",
+  pacman: "procps-ng",
+  zypper: "procps",
+});
 export const git: Need = program("git");
 export const gnuTime: Need = program("time");
 export const chromium: Need = { ...program("chromium"), isMet: () => findChromium() !== undefined };

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildUi } from "./build";
 import type { Environment } from "./environment";
-import { git, type Need, webView, windowDriver } from "./packages";
+import { git, keychain, type Need, processList, webView, windowDriver } from "./packages";
 import { type Command, type RunOptions, run, runStep, tool, wasInterrupted } from "./run";
 import { installChromium, installRustComponent } from "./setup";
 import { fromCargo, fromPlaywright, fromVitest, NONE, settle, sum, type Tally } from "./tally";
@@ -45,7 +45,7 @@ export const stages: Stage[] = [
     prepare: () => installRustComponent("clippy"),
     run: checks(cargo("clippy", "--all-targets", "--", "-D", "warnings")),
   },
-  { name: "rust", after: "bundle", needs: [...webView, git], run: cargoTests },
+  { name: "rust", after: "bundle", needs: [...webView, git, processList], run: cargoTests },
   {
     name: "build",
     after: "bundle",
@@ -55,6 +55,7 @@ export const stages: Stage[] = [
   { name: "ui", run: vitest("--root", "ui") },
   { name: "scripts", run: vitest("--dir", "scripts") },
   { name: "architecture", run: vitest("--dir", "tests/architecture") },
+  { name: "cli", after: BELAY_BIN ? undefined : "build", needs: [git, ...keychain], run: playwright("tests/cli") },
   {
     name: "browser",
     after: BELAY_BIN ? (BELAY_UI_DIR ? undefined : "bundle") : "build",
