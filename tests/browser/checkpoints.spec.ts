@@ -52,7 +52,7 @@ test("there is no question about files when none is left to take back", async ({
   expect(disk(world)).toEqual(["one\n", null]);
 });
 
-for (const [choice, result] of Object.entries({ "Skip it": "mine\n", "Restore it": "one\n" })) {
+for (const [choice, result] of Object.entries({ Skip: "mine\n", Restore: "one\n" })) {
   test(`a conflict stops the restore until "${choice}" is chosen`, async ({ page, world }) => {
     world.write({ "a.txt": "mine\n" });
     for (const answer of ["Cancel", choice]) {
@@ -61,7 +61,10 @@ for (const [choice, result] of Object.entries({ "Skip it": "mine\n", "Restore it
       await expect(dialog(page).getByRole("region", { name: "Both sides of a.txt" })).toContainText("mine");
       expect(disk(world)).toEqual(["mine\n", "fresh\n"]);
       if (answer === "Cancel") await expectAccessible(page);
-      await button(dialog(page), answer).click();
+      else await dialog(page).getByRole("radio", { name: answer, exact: true }).click();
+      await dialog(page)
+        .getByRole("button", { name: answer === "Cancel" ? answer : /^Revert/ })
+        .click();
     }
     await expectRewound(page);
     expect(disk(world)).toEqual([result, null]);

@@ -345,15 +345,15 @@ round?: number,
 /**
  * Empty for every file.
  */
-paths: Array<string>, 
+paths?: Array<string>, 
 /**
  * Ids from `review.diff`. Empty for whole files.
  */
-hunks: Array<string>, 
+hunks?: Array<string>, 
 /**
  * Set what was kept back to pending instead.
  */
-unkeep: boolean, };
+unkeep?: boolean, };
 
 export type Kept = { 
 /**
@@ -373,7 +373,7 @@ round?: number,
 /**
  * Only what is neither kept nor undone.
  */
-pending_only: boolean, };
+pending_only?: boolean, };
 
 /**
  * What is left out comes from the settings.
@@ -414,11 +414,11 @@ text?: string,
  */
 version?: string, };
 
-export type ReadDiff = { session: string, round?: number, pending_only: boolean, path: string, 
+export type ReadDiff = { session: string, round?: number, pending_only?: boolean, path: string, 
 /**
  * Lines that differ only in white space are shown as unchanged.
  */
-ignore_whitespace: boolean, };
+ignore_whitespace?: boolean, };
 
 export type ReadEvents = { session: string, 
 /**
@@ -436,11 +436,11 @@ round?: number,
 /**
  * Every undo of the session.
  */
-all: boolean, 
+all?: boolean, 
 /**
  * Empty for every file.
  */
-paths: Array<string>, dry_run: boolean, on_conflict: OnConflict, resolutions: Array<Resolution>, stop_round: boolean, };
+paths?: Array<string>, dry_run?: boolean, on_conflict?: OnConflict, resolutions?: Array<Resolution>, stop_round?: boolean, };
 
 /**
  * What a page sends on the WebSocket at `/v1/socket`, whose subprotocols are `belay` and
@@ -458,11 +458,15 @@ round: number,
 /**
  * Take back the files changed since, kept ones too, or leave them as they are.
  */
-revert_files: boolean, on_conflict: OnConflict, 
+revert_files: boolean, on_conflict?: OnConflict, 
+/**
+ * Choices for single files, which come before `on_conflict`.
+ */
+resolutions?: Array<Resolution>, 
 /**
  * Stop the session's running round first. Without it, one is a `busy` error.
  */
-stop_round: boolean, };
+stop_round?: boolean, };
 
 export type ReviewAction = "keep" | "unkeep" | "undo" | "redo";
 
@@ -561,7 +565,7 @@ session?: string, prompt: string,
 /**
  * Another model of the configured provider.
  */
-model?: string, approvals: Approvals, };
+model?: string, approvals?: Approvals, };
 
 export type Stop = "done" | "cancelled" | "limit" | "error";
 
@@ -595,31 +599,31 @@ round?: number,
 /**
  * Leave the later rounds alone.
  */
-only: boolean, 
+only?: boolean, 
 /**
  * Every round of the session.
  */
-all: boolean, 
+all?: boolean, 
 /**
  * Empty for every file.
  */
-paths: Array<string>, 
+paths?: Array<string>, 
 /**
  * Ids from `review.diff`, which name their own rounds. Empty for whole files.
  */
-hunks: Array<string>, include_kept: boolean, include_background: boolean, 
+hunks?: Array<string>, include_kept?: boolean, include_background?: boolean, 
 /**
  * Leave out what commands changed.
  */
-exclude_commands: boolean, dry_run: boolean, on_conflict: OnConflict, 
+exclude_commands?: boolean, dry_run?: boolean, on_conflict?: OnConflict, 
 /**
  * Choices for single files, which come before `on_conflict`.
  */
-resolutions: Array<Resolution>, 
+resolutions?: Array<Resolution>, 
 /**
  * Stop the session's running round first. Without it, one is a `busy` error.
  */
-stop_round: boolean, };
+stop_round?: boolean, };
 
 export type UndoReport = { 
 /**

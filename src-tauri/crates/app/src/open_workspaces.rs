@@ -147,6 +147,22 @@ impl OpenWorkspace {
         Ok(())
     }
 
+    /// File tools scan nothing, so after a round a window's count of covered files is behind.
+    pub fn refresh_coverage(self: &Arc<Self>) {
+        let in_a_window = self.watch.lock().is_some();
+        if in_a_window && self.capture.lock().is_none() {
+            let open = self.clone();
+            std::thread::spawn(move || {
+                // A failure here is met again, and reported, by the next command's own scan.
+                if open.workspace.history.covers_commands().unwrap_or(false)
+                    && open.workspace.history.capture_now(&|_| {}).is_ok()
+                {
+                    open.announce_coverage();
+                }
+            });
+        }
+    }
+
     pub fn start_watching(self: &Arc<Self>) {
         let mut watch = self.watch.lock();
         if watch.is_some() {

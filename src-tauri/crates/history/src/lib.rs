@@ -11,6 +11,7 @@ mod platform;
 mod prune;
 mod review;
 mod scan;
+mod stamp;
 mod state;
 mod store;
 pub mod text;

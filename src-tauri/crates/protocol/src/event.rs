@@ -2,7 +2,6 @@
 
 use serde_json::{Map, Value};
 
-use crate::wire::is_default;
 use crate::{ChangedFile, Error, Uncovered};
 
 records! {
@@ -83,7 +82,7 @@ records! {
         /// JSON, exactly as the model wrote it: it may be malformed.
         pub arguments: String,
         /// Fields of the provider's own, which go back to it as they came.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default, skip_serializing_if = "Map::is_empty")]
         #[ts(skip)]
         pub extra: Map<String, Value>,
     }

@@ -1,25 +1,26 @@
 //! Changes, diffs, Keep, Undo and Redo.
 
-use crate::wire::is_default;
-
 parameters! {
     pub struct ListChanges {
         pub session: String,
         /// Leave it out for the whole session.
         pub round: Option<u32>,
         /// Only what is neither kept nor undone.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub pending_only: bool,
     }
 
     pub struct ReadDiff {
         pub session: String,
         pub round: Option<u32>,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub pending_only: bool,
         pub path: String,
         /// Lines that differ only in white space are shown as unchanged.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub ignore_whitespace: bool,
     }
 
@@ -28,13 +29,16 @@ parameters! {
         /// Leave it out for every round.
         pub round: Option<u32>,
         /// Empty for every file.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub paths: Vec<String>,
         /// Ids from `review.diff`. Empty for whole files.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub hunks: Vec<String>,
         /// Set what was kept back to pending instead.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub unkeep: bool,
     }
 
@@ -43,33 +47,44 @@ parameters! {
         /// This round and the later ones. The default is the latest with something to undo.
         pub round: Option<u32>,
         /// Leave the later rounds alone.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub only: bool,
         /// Every round of the session.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub all: bool,
         /// Empty for every file.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub paths: Vec<String>,
         /// Ids from `review.diff`, which name their own rounds. Empty for whole files.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub hunks: Vec<String>,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub include_kept: bool,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub include_background: bool,
         /// Leave out what commands changed.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub exclude_commands: bool,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub dry_run: bool,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub on_conflict: OnConflict,
         /// Choices for single files, which come before `on_conflict`.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub resolutions: Vec<Resolution>,
         /// Stop the session's running round first. Without it, one is a `busy` error.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub stop_round: bool,
     }
 
@@ -78,18 +93,24 @@ parameters! {
         /// Every undo that touched this round. The default is the latest undo alone.
         pub round: Option<u32>,
         /// Every undo of the session.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub all: bool,
         /// Empty for every file.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub paths: Vec<String>,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub dry_run: bool,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub on_conflict: OnConflict,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub resolutions: Vec<Resolution>,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub stop_round: bool,
     }
 }

@@ -1,5 +1,4 @@
-use crate::wire::is_default;
-use crate::{Event, OnConflict, UndoReport};
+use crate::{Event, OnConflict, Resolution, UndoReport};
 
 parameters! {
     pub struct InSession {
@@ -19,7 +18,8 @@ parameters! {
         pub prompt: String,
         /// Another model of the configured provider.
         pub model: Option<String>,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub approvals: Approvals,
     }
 
@@ -37,10 +37,16 @@ parameters! {
         pub round: u32,
         /// Take back the files changed since, kept ones too, or leave them as they are.
         pub revert_files: bool,
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub on_conflict: OnConflict,
+        /// Choices for single files, which come before `on_conflict`.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub resolutions: Vec<Resolution>,
         /// Stop the session's running round first. Without it, one is a `busy` error.
-        #[serde(default, skip_serializing_if = "is_default")]
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
         pub stop_round: bool,
     }
 }

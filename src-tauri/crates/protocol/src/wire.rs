@@ -49,7 +49,3 @@ records! {
     /// An object, so that a result can gain fields later.
     pub struct Done {}
 }
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

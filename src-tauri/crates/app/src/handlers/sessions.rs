@@ -28,7 +28,7 @@ pub fn events(app: &App, request: ReadEvents) -> Result<SessionEvents> {
 }
 
 pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<CheckpointResult> {
-    let RestoreCheckpoint { session: id, round, revert_files, on_conflict, stop_round } = request;
+    let RestoreCheckpoint { session: id, round, revert_files, on_conflict, resolutions, stop_round } = request;
     let open = workspace_of(app, &id, Some(round))?;
     let (session, _held) = app.hold_session(&id, stop_round)?;
     let prompt = standing_prompt(app.feed.record.events(&id, 0)?, round).ok_or_else(|| {
@@ -38,8 +38,14 @@ pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<Check
     let history = &open.workspace.history;
     let mut undo = None;
     if revert_files {
-        let revert =
-            Undo { session: id.clone(), round: Some(round), include_kept: true, on_conflict, ..Undo::default() };
+        let revert = Undo {
+            session: id.clone(),
+            round: Some(round),
+            include_kept: true,
+            on_conflict,
+            resolutions,
+            ..Undo::default()
+        };
         undo = Some(announce(app, &open, &id, ReviewAction::Undo, history.undo(&revert, &open.workspace.buffers)?)?);
     }
     if undo.as_ref().is_some_and(|report| !report.applied) {

@@ -139,7 +139,7 @@ impl Launch {
         }
         let noted = self.open.workspace.history.end_round(id, self.number);
         let outcome = outcome.and_then(|stop| Ok(noted.map(|()| stop)?));
-        self.open.announce_coverage();
+        self.open.refresh_coverage();
         self.recorder.emit(app.round_end(&app.session(id)?, outcome)).map(drop)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use rustix::fs::OFlags;
 
-use crate::state::Stamp;
+use crate::stamp::Stamp;
 
 pub fn native_path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))

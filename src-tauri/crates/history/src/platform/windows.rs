@@ -3,7 +3,7 @@ use std::io;
 use std::os::windows::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::state::Stamp;
+use crate::stamp::Stamp;
 
 pub fn native_path(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).replace('/', "\\").into()

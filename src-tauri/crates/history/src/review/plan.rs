@@ -41,9 +41,15 @@ pub struct Outcome {
     unsaved: Option<(State, Option<State>)>,
     /// A folder that was to go, and is not empty.
     pub stays: bool,
+    /// It was in conflict, and the user chose what it becomes.
+    pub chosen: bool,
 }
 
 impl Outcome {
+    fn new(current: State, result: State) -> Self {
+        Self { current, result, unsaved: None, stays: false, chosen: false }
+    }
+
     /// What Redo reverses. Unsaved text that a choice replaced comes back as the file.
     pub fn change(&self, path: &TreePath) -> Change {
         let before = if let Some((replaced, None)) = self.unsaved { replaced } else { self.current };
@@ -83,7 +89,7 @@ impl Planner<'_> {
             .collect::<Result<_>>()?;
         let mut planned = Planned::default();
         for ((path, item), (current, (result, reason))) in items.iter().zip(merged) {
-            self.decide(path, item, Outcome { current, result, unsaved: None, stays: false }, reason, &mut planned)?;
+            self.decide(path, item, Outcome::new(current, result), reason, &mut planned)?;
         }
         self.keep_occupied_folders(&mut planned)?;
         self.provide_parents(&mut planned)?;
@@ -120,6 +126,7 @@ impl Planner<'_> {
                 _ => return self.refuse(path, &outcome, reason, can_restore, planned),
             }
             outcome.unsaved = outcome.unsaved.map(|(unsaved, _)| (unsaved, None));
+            outcome.chosen = true;
         }
         planned.outcomes.insert(path.clone(), outcome);
         Ok(())
@@ -210,7 +217,7 @@ impl Planner<'_> {
             for folder in path.ancestors() {
                 let outcome = planned.outcomes.entry(folder.clone()).or_insert_with(|| {
                     let current = disk.describe(&folder).state;
-                    Outcome { current, result: current, unsaved: None, stays: false }
+                    Outcome::new(current, current)
                 });
                 if outcome.result == State::Absent {
                     outcome.stays = outcome.current.is_folder();

@@ -11,7 +11,7 @@ use super::undo::Remarked;
 use crate::Result;
 use crate::history::{Buffers, History};
 use crate::path::TreePath;
-use crate::store::journal::Plan;
+use crate::store::journal::{Plan, Replacement};
 use crate::store::log::{Origin, StepKind};
 use crate::store::marks::{self, Mark, Redoable};
 use crate::store::objects::Objects;
@@ -62,8 +62,29 @@ impl History {
         let round = report.rounds.first().copied().unwrap_or_default();
         let origin = Origin { session: request.session.clone(), round, label: "redo".to_owned() };
         let mut plan = Plan::new(StepKind::Redo, origin, planned.writes());
-        let done = chosen.iter().filter(|(segment, _)| planned.outcomes.contains_key(&segment.path));
-        plan.markings = done.map(|(segment, review)| segment.marking(review.clone())).collect();
+        let mut replacements: BTreeMap<&TreePath, Replacement> = BTreeMap::new();
+        for (segment, review) in &chosen {
+            match planned.outcomes.get(&segment.path) {
+                Some(outcome) if outcome.chosen => {
+                    let change = outcome.change(&segment.path);
+                    let replacement = replacements.entry(&segment.path).or_insert(Replacement {
+                        round: 0,
+                        change,
+                        supersedes: Vec::new(),
+                    });
+                    replacement.round = replacement.round.max(segment.round);
+                    replacement.supersedes.extend(
+                        segment
+                            .changes
+                            .iter()
+                            .filter(|_| segment.review.is_all(Mark::Undone) && review.is_all(Mark::Pending)),
+                    );
+                }
+                Some(_) => plan.markings.push(segment.marking(review.clone())),
+                None => {}
+            }
+        }
+        plan.replacements = replacements.into_values().collect();
         plan.redone = entries.iter().map(|entry| entry.id).collect();
         self.apply(&writing, &plan, &objects)?;
         let written = planner.update_buffers(&planned, &mut report.notes)?;

@@ -1,9 +1,10 @@
 //! The plan of the write in progress. It is durable before any file changes.
 
+use belay_protocol::Author;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::log::{Origin, StepKind};
+use super::log::{self, Origin, StepKind};
 use super::marks::{Marking, Undone};
 use super::{decode, encode, execute, select};
 use crate::Result;
@@ -21,12 +22,32 @@ pub struct Plan {
     pub markings: Vec<Marking>,
     pub undone: Vec<Undone>,
     pub redone: Vec<i64>,
+    pub replacements: Vec<Replacement>,
+}
+
+/// A redo that overwrote someone's edit. It joins its round as a change from that edit, so that
+/// Undo brings the edit back.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Replacement {
+    pub round: u32,
+    pub change: Change,
+    /// The changes that it stands for.
+    pub supersedes: Vec<i64>,
 }
 
 impl Plan {
     pub fn new(kind: StepKind, origin: Origin, writes: Vec<Change>) -> Self {
         let token = fastrand::u64(..);
-        Self { token, kind, origin, writes, markings: Vec::new(), undone: Vec::new(), redone: Vec::new() }
+        Self {
+            token,
+            kind,
+            origin,
+            writes,
+            markings: Vec::new(),
+            undone: Vec::new(),
+            redone: Vec::new(),
+            replacements: Vec::new(),
+        }
     }
 }
 
@@ -40,4 +61,11 @@ pub fn pending(connection: &Connection) -> Result<Option<Plan>> {
 
 pub fn end(connection: &Connection) -> Result<()> {
     execute(connection, "DELETE FROM journal", []).map(drop)
+}
+
+pub fn add_replacement(connection: &Connection, origin: &Origin, replacement: &Replacement) -> Result<()> {
+    let step = log::add_step(connection, StepKind::Tool, &Origin { round: replacement.round, ..origin.clone() }, None)?;
+    log::add_change(connection, step, Author::Tool, &replacement.change)?;
+    let supersede = |id| execute(connection, "UPDATE changes SET superseded = 1 WHERE id = ?", [id]).map(drop);
+    replacement.supersedes.iter().try_for_each(supersede)
 }

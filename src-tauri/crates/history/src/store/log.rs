@@ -89,7 +89,7 @@ pub fn add_change(connection: &Connection, step: i64, author: Author, change: &C
 pub fn changes_of(connection: &Connection, session: &str) -> Result<Vec<LoggedChange>> {
     let sql = "SELECT changes.id, step, round, label, interrupted, author, path, before, after, segment, review
                FROM steps JOIN changes ON changes.step = steps.id
-               WHERE session = ? AND kind IN ('tool', 'command') ORDER BY changes.id";
+               WHERE session = ? AND kind IN ('tool', 'command') AND NOT superseded ORDER BY changes.id";
     select(connection, sql, [session], |row| {
         let author: String = row.get(5)?;
         let review: Option<Vec<u8>> = row.get(10)?;

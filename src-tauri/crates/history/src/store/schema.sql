@@ -34,7 +34,9 @@ CREATE TABLE changes (
   after BLOB NOT NULL,
   -- Once reviewed: the first of the changes that were reviewed as one, which holds the review.
   segment INTEGER,
-  review BLOB
+  review BLOB,
+  -- A redo that met a conflict has made a new change in its place.
+  superseded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX changes_by_step ON changes (step);
 

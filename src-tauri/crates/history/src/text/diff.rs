@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 const PATIENCE: Duration = Duration::from_secs(1);
+/// A histogram diff reads best, and takes quadratic time on many changes. Over a longer stretch of
+/// differing lines than this, Myers's is used.
+const LONGEST_FOR_HISTOGRAM: usize = 2000;
 
 /// Lines of the old text, and the lines of the new that replace them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,6 +45,10 @@ impl Diff {
 
 pub fn diff_lines<Line: Hash + Eq>(old: &[Line], new: &[Line]) -> Diff {
     let deadline = Instant::now() + PATIENCE;
+    let lead = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let trail = old[lead..].iter().rev().zip(new[lead..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let stretch = old.len().max(new.len()) - lead - trail;
+    let algorithm = if stretch <= LONGEST_FOR_HISTOGRAM { Algorithm::Histogram } else { Algorithm::Myers };
     // Numbers compare faster than lines, and each line is hashed once.
     let mut numbers = HashMap::<&Line, u32>::with_capacity_and_hasher(old.len(), Default::default());
     let [old, new] = [old, new].map(|lines| {
@@ -53,7 +60,7 @@ pub fn diff_lines<Line: Hash + Eq>(old: &[Line], new: &[Line]) -> Diff {
     });
     let mut spans: Vec<Span> = Vec::new();
     let (mut old_at, mut new_at) = (0, 0);
-    for operation in similar::capture_diff_slices_deadline(Algorithm::Histogram, &old, &new, Some(deadline)) {
+    for operation in similar::capture_diff_slices_deadline(algorithm, &old, &new, Some(deadline)) {
         let (old_end, new_end) = (old_at + operation.old_range().len(), new_at + operation.new_range().len());
         if operation.tag() != DiffTag::Equal {
             match spans.last_mut() {

@@ -30,8 +30,9 @@ pub fn word_marks(old: &[&str], new: &[&str], span: &Span) -> (Vec<WordMark>, Ve
         next = index + 1;
         let after = &candidates[index];
         let [old_indent, new_indent] = [&before, after].map(|tokens| usize::from(tokens[0].trim().is_empty()));
-        // Changed indentation is marked only when it is all that changed.
-        let skip = if before[old_indent..] == after[new_indent..] { [0, 0] } else { [old_indent, new_indent] };
+        // Indentation is marked only where it is the point, not in a block that was wrapped in another.
+        let reindented = before[old_indent..] == after[new_indent..] && span.old.len() == span.new.len();
+        let skip = if reindented { [0, 0] } else { [old_indent, new_indent] };
         for operation in
             similar::capture_diff(Algorithm::Myers, &before, skip[0]..before.len(), after, skip[1]..after.len())
         {

@@ -45,6 +45,7 @@ impl History {
         let stage =
             |stage| self.reach(stage).map_err(|source| HistoryError::Write { path: TreePath::default(), source });
         let changes = plan.writes.iter().chain(plan.undone.iter().map(|undone| &undone.change));
+        let changes = changes.chain(plan.replacements.iter().map(|replacement| &replacement.change));
         let packed = objects.pack_fresh(changes.flat_map(|change| [change.before, change.after]))?;
         // Rolling back must be possible before going forward is allowed.
         plan.writes.iter().try_for_each(|write| objects.content(write.before).map(drop))?;
@@ -73,6 +74,9 @@ impl History {
             plan.markings.iter().try_for_each(|marking| marks::put_marking(connection, marking))?;
             plan.undone.iter().try_for_each(|undone| marks::add_undone(connection, step, undone))?;
             plan.redone.iter().try_for_each(|id| marks::remove_undone(connection, *id))?;
+            for replacement in &plan.replacements {
+                journal::add_replacement(connection, &plan.origin, replacement)?;
+            }
             if let Some(place) = &place {
                 log::note_round(connection, &plan.origin, place)?;
             }

@@ -37,6 +37,19 @@ fn each_kind_of_conflict_changes_nothing_and_restoring_can_be_redone() {
 }
 
 #[test]
+fn an_edit_that_a_redo_replaced_comes_back_with_undo() {
+    let world = World::after("echo old > a");
+    world.tool("a", "agent\n");
+    world.undo(undo());
+    world.put("a", "mine\n");
+    assert!(!world.redo(redo()).applied);
+    world.redo(Redo { on_conflict: OnConflict::Restore, ..redo() });
+    assert_eq!((world.text("a"), world.listed(None)), ("agent\n".into(), vec!["a modified tool pending".into()]));
+    world.undo(undo());
+    assert_eq!(world.text("a"), "mine\n");
+}
+
+#[test]
 fn what_is_already_as_it_should_be_is_no_conflict() {
     let world = World::after("seq 9 | tee edited deleted");
     let original = world.tree();

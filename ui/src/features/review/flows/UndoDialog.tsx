@@ -72,7 +72,7 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
             </Option>
             <Option
               group="reach"
-              checked={request.only}
+              checked={request.only === true}
               onChange={() => change({ only: true })}
               detail="Later changes stay, though they may rely on this round's."
             >
@@ -82,7 +82,7 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
         )}
         {background.length > 0 && (
           <Option
-            checked={request.include_background}
+            checked={request.include_background === true}
             onChange={(include_background) => change({ include_background })}
             detail={`Something else was running too, so this may not be the agent's work: ${namePaths(background)}`}
           >
@@ -90,7 +90,10 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
           </Option>
         )}
         {hasCommands && (
-          <Option checked={request.exclude_commands} onChange={(exclude_commands) => change({ exclude_commands })}>
+          <Option
+            checked={request.exclude_commands === true}
+            onChange={(exclude_commands) => change({ exclude_commands })}
+          >
             Leave out what commands changed
           </Option>
         )}

@@ -1,18 +1,17 @@
-import { type CheckpointResult, call, type OnConflict, toWireError } from "../../../api";
+import { call, type Resolution, toWireError, type UndoReport } from "../../../api";
 import { flushBuffers } from "../../../kit/buffers";
 import { showToast } from "../../../kit/toast";
 import { ask, offeringToStop, perform } from "./ask";
 import { CheckpointDialog, type FilesSince } from "./CheckpointDialog";
 import { redo } from "./redo";
-import { undoRequest } from "./request";
-import { detailOf } from "./settle";
+import { detailOf, settle } from "./settle";
 import { changedNothing, subjectOf } from "./words";
 
 /** Asks, then rewinds the conversation to before the round. It gives that round's prompt, or null if nothing happened. */
 export function restoreCheckpoint(session: string, round: number): Promise<string | null> {
   return perform("Restoring…", { session, round }, async () => {
     const sender = offeringToStop("restore");
-    const request = undoRequest({ session, round, include_kept: true, dry_run: true });
+    const request = { session, round, include_kept: true, dry_run: true };
 
     await flushBuffers();
     // The conversation can go back even when the files cannot.
@@ -26,31 +25,22 @@ export function restoreCheckpoint(session: string, round: number): Promise<strin
     ));
     if (!files) return null;
 
-    async function restore(on_conflict: OnConflict): Promise<CheckpointResult | null> {
-      await flushBuffers();
-      const parameters = { session, round, revert_files: files === "revert", on_conflict };
-      return sender((stop_round) => call("sessions.restore_checkpoint", { ...parameters, stop_round }));
+    let prompt: string | null = null;
+    async function restore(resolutions: Resolution[]): Promise<UndoReport | null> {
+      const parameters = { session, round, revert_files: files === "revert", resolutions };
+      const result = await sender((stop_round) => call("sessions.restore_checkpoint", { ...parameters, stop_round }));
+      if (result?.restored) prompt = result.prompt;
+      return result?.undo ?? null;
     }
 
-    let result = await restore("abort");
-    while (result && !result.restored) {
-      const conflicts = result.undo?.conflicts ?? [];
-      if (conflicts.length === 0) throw new Error("The checkpoint could not be restored.");
-      const { CheckpointConflictsDialog } = await import("../conflicts/dialogs");
-      const choice = await ask<OnConflict>((answer) => (
-        <CheckpointConflictsDialog conflicts={conflicts} answer={answer} />
-      ));
-      result = choice && (await restore(choice));
-    }
-    if (!result) return null;
-
-    const { undo } = result;
+    const undo = files === "revert" && since.report ? await settle("Revert", since.report, restore) : await restore([]);
+    if (prompt === null) return null;
     if (undo && !changedNothing(undo)) {
       const action = { label: "Redo files", run: () => redo({ session }) };
       showToast({ message: `Went back, and reverted ${subjectOf(undo)}`, detail: detailOf(undo), action });
     } else {
       showToast({ message: "Went back. No file changed.", detail: undo ? detailOf(undo) : undefined });
     }
-    return result.prompt;
+    return prompt;
   });
 }

@@ -5,18 +5,17 @@ import { offeringToStop, perform } from "./ask";
 import { detailOf, settle } from "./settle";
 import { changedNothing, subjectOf } from "./words";
 
-export type RedoTarget = Pick<Redo, "session"> & Partial<Pick<Redo, "round" | "all" | "paths">>;
+export type RedoTarget = Pick<Redo, "session" | "round" | "all" | "paths">;
 
 export async function redo(target: RedoTarget): Promise<void> {
   await perform("Redoing…", target, async () => {
     const sender = offeringToStop("redo");
-    const request = { all: false, paths: [], on_conflict: "abort" as const, resolutions: [], ...target };
-    const send = (extra: Pick<Redo, "dry_run"> & Partial<Redo>): Promise<UndoReport | null> =>
-      sender((stop_round) => call("review.redo", { ...request, stop_round, ...extra }));
+    const send = (extra: Partial<Redo>): Promise<UndoReport | null> =>
+      sender((stop_round) => call("review.redo", { ...target, stop_round, ...extra }));
 
     await flushBuffers();
     const dryRun = await send({ dry_run: true });
-    const report = dryRun && (await settle("Redo", dryRun, (resolutions) => send({ dry_run: false, resolutions })));
+    const report = dryRun && (await settle("Redo", dryRun, (resolutions) => send({ resolutions })));
     if (!report) return;
     const message = changedNothing(report) ? "Nothing was redone" : `Redid ${subjectOf(report)}`;
     showToast({ message, detail: detailOf(report) });

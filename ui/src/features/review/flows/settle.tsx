@@ -8,7 +8,7 @@ import { ask } from "./ask";
  * user decides, and then its conflict comes back. Null when the user gives up: nothing has changed.
  */
 export async function settle(
-  verb: "Undo" | "Redo",
+  verb: "Undo" | "Redo" | "Revert",
   dryRun: UndoReport,
   apply: (resolutions: Resolution[]) => Promise<UndoReport | null>,
 ): Promise<UndoReport | null> {
@@ -17,7 +17,7 @@ export async function settle(
   do {
     const { conflicts, files } = report;
     if (conflicts.length > 0) {
-      const { ResolveDialog } = await import("../conflicts/dialogs");
+      const { ResolveDialog } = await import("../conflicts/ResolveDialog");
       const conflicting = new Set([...conflicts.map(({ path }) => path), ...decided.keys()]);
       const others = files.filter(({ path }) => !conflicting.has(path)).length;
       const resolutions = await ask<Resolution[]>((answer) => (

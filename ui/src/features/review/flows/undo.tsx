@@ -4,7 +4,6 @@ import { showToast } from "../../../kit/toast";
 import { mayHaveKept } from "../changes";
 import { ask, offeringToStop, perform } from "./ask";
 import { redo } from "./redo";
-import { type UndoTarget, undoRequest } from "./request";
 import { detailOf, settle } from "./settle";
 import { type Plan, UndoDialog } from "./UndoDialog";
 import { changedNothing, subjectOf } from "./words";
@@ -12,14 +11,13 @@ import { changedNothing, subjectOf } from "./words";
 let latestUndo: UndoReport | null = null;
 
 /** Applies at once unless the dry run shows something that the user may not expect. */
-export async function undo(target: UndoTarget): Promise<void> {
-  await perform("Undoing…", target, async () => {
+export async function undo(request: Undo): Promise<void> {
+  await perform("Undoing…", request, async () => {
     const sender = offeringToStop("undo");
     const send = (request: Undo): Promise<UndoReport | null> =>
       sender((stop_round) => call("review.undo", { ...request, stop_round }));
 
     await flushBuffers();
-    const request = undoRequest(target);
     const dryRun = await send({ ...request, dry_run: true });
     const plan = dryRun && (await confirm({ request, dryRun }));
     if (!plan) return;
@@ -49,12 +47,10 @@ async function confirm(plan: Plan): Promise<Plan | null> {
 
 /** The files that the undo leaves alone unless they are chosen. */
 async function backgroundFiles({ request, dryRun }: Plan): Promise<ChangedFile[]> {
-  if (request.include_background || request.paths.length > 0 || request.hunks.length > 0) return [];
+  if (request.include_background || request.paths?.length || request.hunks?.length) return [];
   const named = request.round === undefined ? dryRun.rounds : [request.round, ...dryRun.rounds];
   const rounds = request.all ? [undefined] : [...new Set(named)];
-  const lists = await Promise.all(
-    rounds.map((round) => call("review.changes", { session: request.session, round, pending_only: false })),
-  );
+  const lists = await Promise.all(rounds.map((round) => call("review.changes", { session: request.session, round })));
   const files = lists
     .flatMap((list) => list.files)
     .filter((file) => file.by === "background" && (file.pending || (request.include_kept && mayHaveKept(file))));
@@ -73,6 +69,6 @@ function announce(request: Undo, report: UndoReport): void {
   // A plain redo reverses the latest undo, which an older toast does not speak of.
   const run = (): Promise<void> =>
     redo(latestUndo === report ? { session } : { session, round, all: round === undefined, paths });
-  const message = `Undid ${request.hunks.length > 0 ? "a hunk of " : ""}${subjectOf(report)}`;
+  const message = `Undid ${request.hunks?.length ? "a hunk of " : ""}${subjectOf(report)}`;
   showToast({ message, detail, action: { label: "Redo", run } });
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { Choice, Conflict, OnConflict, Resolution } from "../../../api";
+import type { Choice, Conflict, Resolution } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
 import { countOf } from "../../../kit/format";
@@ -10,7 +10,7 @@ import styles from "./ConflictView.module.css";
 type Kind = Choice["type"];
 
 interface ResolveProps {
-  verb: "Undo" | "Redo";
+  verb: "Undo" | "Redo" | "Revert";
   conflicts: readonly Conflict[];
   /** How many files have no conflict. */
   otherFiles: number;
@@ -76,6 +76,8 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
   }
 
   const changing = otherFiles + conflicts.filter((conflict) => kindOf(conflict) !== "skip").length;
+  // A checkpoint takes the conversation back even when every file is skipped.
+  const isPointless = changing === 0 && earlier.size === 0 && verb !== "Revert";
   const others = otherFiles > 0 ? ` ${countOf(otherFiles, "other file")} will merge cleanly.` : "";
   return (
     <Dialog
@@ -101,7 +103,7 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
           </div>
           {closing && <span role="alert">Closing again discards what you wrote.</span>}
           <Button onClick={() => answer(null)}>Cancel</Button>
-          <Button variant="primary" disabled={changing === 0 && earlier.size === 0} onClick={submit}>
+          <Button variant="primary" disabled={isPointless} onClick={submit}>
             {changing > 0 ? `${verb} ${countOf(changing, "file")}` : verb}
           </Button>
         </>
@@ -130,39 +132,6 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
           setTexts((known) => new Map(known).set(path, text));
         }}
       />
-    </Dialog>
-  );
-}
-
-interface CheckpointProps {
-  conflicts: readonly Conflict[];
-  answer(choice: OnConflict | null): void;
-}
-
-export function CheckpointConflictsDialog({ conflicts, answer }: CheckpointProps): ReactNode {
-  const them = conflicts.length === 1 ? "it" : "them";
-  return (
-    <Dialog
-      open
-      wide
-      onClose={() => answer(null)}
-      title={titleFor(conflicts)}
-      description="Nothing has changed yet. Skipping leaves a file as it is now. Restoring replaces it, later edits included."
-      footer={
-        <>
-          <Button onClick={() => answer(null)}>Cancel</Button>
-          {conflicts.some((conflict) => conflict.can_restore) && (
-            <Button variant="danger" onClick={() => answer("restore")}>
-              Restore {them}
-            </Button>
-          )}
-          <Button variant="primary" onClick={() => answer("skip")}>
-            Skip {them}
-          </Button>
-        </>
-      }
-    >
-      <ConflictView conflicts={conflicts} statusOf={(conflict) => (conflict.can_restore ? null : "Skip only")} />
     </Dialog>
   );
 }
