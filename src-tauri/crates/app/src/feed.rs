@@ -113,7 +113,7 @@ impl Feed {
             time: now_milliseconds(),
             body,
         };
-        self.send(Notice::Event { workspace: workspace.to_owned(), event });
+        self.send(Notice::Event { workspace: workspace.to_owned(), event: Box::new(event) });
     }
 
     pub fn append(&self, session: &str, body: EventBody) -> Result<Event> {
@@ -136,7 +136,7 @@ impl Feed {
             for (workspace, event) in page {
                 *published = event.sequence;
                 (self.observer)(&event);
-                self.send(Notice::Event { workspace, event });
+                self.send(Notice::Event { workspace, event: Box::new(event) });
             }
             if is_last {
                 return Ok(());

@@ -9,7 +9,12 @@ use tokio_util::sync::CancellationToken;
 async fn run(script: &str, seconds: f64) -> Finished {
     let (folder, stop) = (tempfile::tempdir().unwrap(), CancellationToken::new());
     let command = Command { script, folder: folder.path(), timeout: Duration::from_secs_f64(seconds) };
-    command.run(&stop, |text| text.contains("ready").then(|| stop.cancel()).unwrap_or(())).await.unwrap()
+    let live = |text: String| {
+        if text.contains("ready") {
+            stop.cancel();
+        }
+    };
+    command.run(&stop, live).await.unwrap()
 }
 
 fn is_running(pid: &str) -> bool {

@@ -8,7 +8,7 @@ records! {
     #[serde(tag = "type", rename_all = "snake_case")]
     pub enum Notice {
         /// An event was recorded, by this process or another that shares the data folder.
-        Event { workspace: String, event: Event },
+        Event { workspace: String, event: Box<Event> },
         /// Files or folders changed on disk. No paths means that anything may have.
         FilesChanged { workspace: String, paths: Vec<String> },
         Coverage { workspace: String, coverage: Coverage },

@@ -115,7 +115,7 @@ pub async fn follow(client: &Client, request: StartRound) -> Result<Ended> {
             }
         };
         let events = match &*notice {
-            Notice::Event { event, .. } if event.session == session => vec![event.clone()],
+            Notice::Event { event, .. } if event.session == session => vec![Event::clone(event)],
             Notice::Lagged => {
                 let missed = ReadEvents { session: session.clone(), after: Some(last_seen) };
                 client.call::<SessionEvents>("sessions.events", missed).await?.events
