@@ -77,10 +77,12 @@ function Outcome({ entry }: { entry: Call }): ReactNode {
   const { edit, exit_code: exitCode, summary } = end.detail;
   const isCommand = entry.call.name === "run_shell";
   const ran = hasRun(entry);
-  const time = ((isCommand && ran) || end.duration_ms >= NOTICEABLE_MS) && <span>{duration(end.duration_ms)}</span>;
+  // A call that a crash cut short is closed later, with no time.
+  const timed = isCommand && ran && end.duration_ms > 0;
+  const time = (timed || end.duration_ms >= NOTICEABLE_MS) && <span>{duration(end.duration_ms)}</span>;
 
   let result: ReactNode = <Check className={styles.succeeded} size={14} role="img" aria-label="Succeeded" />;
-  if (end.outcome === "interrupted") result = <span>{ran ? "interrupted" : "not run"}</span>;
+  if (end.outcome === "interrupted") result = <span>{startedAt === null ? "not run" : "interrupted"}</span>;
   else if (hasFailed(entry))
     result = <span className={styles.failed}>{exitCode ? `exit ${exitCode}` : summary || "failed"}</span>;
   else if (edit) result = <LineCounts added={edit.added} removed={edit.removed} />;

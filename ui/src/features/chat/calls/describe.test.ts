@@ -21,6 +21,8 @@ test.each([
   ["Running make", entry("run_shell", { command: "make" }, "running")],
   ["Ran make", entry("run_shell", { command: "make" }, "failed", { exit_code: 2 })],
   ["Run make", entry("run_shell", { command: "make" }, "denied")],
+  ["Run make", entry("run_shell", { command: "make" }, "interrupted")],
+  ["Ran make", { ...entry("run_shell", { command: "make" }, "interrupted"), startedAt: 1 }],
   ["Rewound step 3", entry("manage_file_history", { action: "rewind", step: 3 })],
   ["Call launch", entry("launch", {}, "failed")],
   ["Edit a file", entry("edit_file", '{"file_path": "a.ts', "failed")],

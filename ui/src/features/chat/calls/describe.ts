@@ -67,7 +67,9 @@ export function hasFailed({ end }: Call): boolean {
 
 /** A command has run even when it failed or was stopped. Another tool that fails has done nothing. */
 export function hasRun({ end, phase, call, startedAt }: Call): boolean {
-  if (!end) return phase === "dropped" && call.name === "run_shell" && startedAt !== null;
+  const startedCommand = call.name === "run_shell" && startedAt !== null;
+  if (!end) return phase === "dropped" && startedCommand;
+  if (end.outcome === "interrupted" && startedCommand) return true;
   return end.outcome === "done" || end.detail.exit_code !== undefined || end.detail.output !== undefined;
 }
 
