@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { call, create, edit, expect, expectAccessible, fail, hold, read, say, shell, test, together } from "../support";
 import { cliProgram } from "../support/paths";
 import { stopProcess } from "../support/processes";
+import { runCommand } from "./reviewing";
 
 const conversation = (page: Page) => page.getByRole("region", { name: "Conversation" });
 const composer = (page: Page) => page.getByRole("textbox", { name: "Prompt" });
@@ -116,7 +117,7 @@ test("a reloaded window resumes the text, the question and Stop", async ({ page,
   first.release();
   await expect(button(page, "Allow")).toBeVisible();
 
-  await page.reload();
+  await Promise.all([page.waitForEvent("load"), runCommand(page, "Reload Window")]);
   await expect(conversation(page).getByText("First half, second half.", { exact: true })).toBeVisible();
   await button(page, "Allow").click();
   await expect(conversation(page)).toContainText("Never finished");

@@ -20,6 +20,12 @@ const original = numbered(60);
 const threeEdits = { 5: "line five", 30: "line thirty", 55: "line fifty-five" };
 const rewrite = [read("a.txt"), create("a.txt", numbered(60, threeEdits))];
 
+test("the card's heading opens the round's diff", async ({ page, agent }) => {
+  await agent.start({ "a.txt": "old\n" }, edit("a.txt", "old", "new"));
+  await card(page).getByText("1 file changed this round").click();
+  await expect(fileIn(page, "a.txt")).toContainText("new");
+});
+
 test("the card lists a round's files, and undoes, redoes and keeps them", async ({ page, world, agent }) => {
   await agent.start(
     { "a.txt": "old\n", "gone.txt": "bye\n" },

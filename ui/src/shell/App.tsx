@@ -4,6 +4,7 @@ import { ConnectDialog, hasModel, saveSettings, useSettings } from "../features/
 import { FolderDialog, Welcome } from "../features/welcome";
 import { useCommands } from "../kit/commands";
 import { ErrorState, Loading } from "../kit/states";
+import { flushStored } from "../kit/stored";
 import { showError } from "../kit/toast";
 import { Banners, useConnection } from "./Banners";
 import { Boundary } from "./Boundary";
@@ -30,6 +31,7 @@ export function App(): ReactNode {
     { id: "workspace.open", title: "Open Folder…", keys: "Mod+O", run: chooseFolder },
     ...(isDesktop ? [{ id: "workspace.openPath", title: "Open Folder by Path…", run: chooseFolderByPath }] : []),
     { id: "app.tour", title: "Take the Tour", run: startTour },
+    { id: "app.reload", title: "Reload Window", run: () => flushStored().then(() => location.reload()) },
     ...THEMES.map(([theme, name]) => ({
       id: `theme.${theme}`,
       title: `Theme: ${name}`,

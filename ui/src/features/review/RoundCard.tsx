@@ -35,10 +35,16 @@ export function RoundCard({ workspace, session, round, onOpenReview }: Props): R
   const withoutFiles = actionable ? "Folders changed this round" : "This round changed paths outside Undo";
   return (
     <fieldset className={styles.card} aria-label={`Changes of round ${round}`}>
-      <div className={styles.heading}>
-        <strong>{files.length > 0 ? `${countOf(files.length, "file")} changed this round` : withoutFiles}</strong>
-        {files.length > 0 && <LineCounts {...totalsOf(files)} />}
-      </div>
+      {files.length > 0 ? (
+        <button type="button" className={styles.heading} onClick={() => onOpenReview(scope)}>
+          <strong>{countOf(files.length, "file")} changed this round</strong>
+          <LineCounts {...totalsOf(files)} />
+        </button>
+      ) : (
+        <div className={styles.heading}>
+          <strong>{withoutFiles}</strong>
+        </div>
+      )}
       {files.length > 0 && (
         <ul className={styles.files}>
           {shown.map((file) => (
