@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
 import { StateEffect } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, gutters, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { highlighter, loadLanguage } from "../../../kit/syntax";
 import { showError } from "../../../kit/toast";
@@ -41,6 +41,8 @@ export function HandEditor({ path, initialText, line, onChange }: Props): ReactN
         keymap.of([...defaultKeymap, ...historyKeymap]),
         history(),
         lineNumbers(),
+        // Lines wrap, so the gutter need not stick, and WebKit leaves a sticky one blank here once it has scrolled.
+        gutters({ fixed: false }),
         highlightSpecialChars(),
         syntaxHighlighting(highlighter),
         theme,

@@ -41,15 +41,17 @@ export function Warning({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-const mostFiles = 6;
+const mostRows = 7;
 
 /** The files that a dry run would change, those in conflict first. */
 export function FilePreview({ report }: { report: UndoReport }): ReactNode {
   const conflicting = new Set(report.conflicts.map(({ path }) => path));
   const files = report.files.filter(({ path }) => !conflicting.has(path));
-  const shownConflicts = [...conflicting].slice(0, mostFiles);
-  const shownFiles = files.slice(0, mostFiles - shownConflicts.length);
-  const rest = conflicting.size + files.length - mostFiles;
+  const total = conflicting.size + files.length;
+  const room = total > mostRows ? mostRows - 1 : total;
+  const shownConflicts = [...conflicting].slice(0, room);
+  const shownFiles = files.slice(0, room - shownConflicts.length);
+  const rest = total - room;
   return (
     <ul className={styles.preview} aria-label="Files to take back">
       {shownConflicts.map((path) => (
@@ -69,7 +71,7 @@ export function FilePreview({ report }: { report: UndoReport }): ReactNode {
         </li>
       ))}
       {rest > 0 && <li className={styles.muted}>and {rest.toLocaleString("en-US")} more</li>}
-      {conflicting.size + files.length === 0 && <li className={styles.muted}>No file would change.</li>}
+      {total === 0 && <li className={styles.muted}>No file would change.</li>}
     </ul>
   );
 }
