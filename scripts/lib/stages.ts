@@ -55,7 +55,12 @@ export const stages: Stage[] = [
   { name: "ui", run: vitest("--root", "ui") },
   { name: "scripts", run: vitest("--dir", "scripts") },
   { name: "architecture", run: vitest("--dir", "tests/architecture") },
-  { name: "cli", after: BELAY_BIN ? undefined : "build", needs: [git, ...keychain], run: playwright("tests/cli") },
+  {
+    name: "cli",
+    after: BELAY_BIN ? undefined : "build",
+    needs: [git, processList, ...keychain],
+    run: playwright("tests/cli"),
+  },
   {
     name: "browser",
     after: BELAY_BIN ? (BELAY_UI_DIR ? undefined : "bundle") : "build",

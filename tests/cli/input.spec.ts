@@ -53,6 +53,7 @@ test("no model, a wrong address, a missing folder and an unknown session each na
 
 test("wrong usage exits 2, and a wrong call 1", async ({ world }) => {
   expect((await world.cli("undo")).status).toBe(2);
+  expect(await world.cli("sesions")).toMatchObject({ status: 2, stderr: expect.stringContaining("'sessions'") });
   expect(await world.cli("call", "review.undo", '{"session": "a", "dryrun": true}')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("dryrun"),

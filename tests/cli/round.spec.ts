@@ -125,11 +125,13 @@ test("Ctrl+C during a reply keeps its text", async ({ world, model }) => {
 
 test("a killed round is closed by the next process, and can be undone and continued", async ({ world, model }) => {
   world.write({ "precious.txt": "only copy\n" });
-  model.script(shell("rm precious.txt; touch started; while kill -0 $PPID; do sleep 0.1; done"));
+  model.script(shell("rm precious.txt; echo $$ > ../pid; touch started; sleep 300"));
   const { child, ended } = startRound(world);
   await expect.poll(() => world.read("started")).toBe("");
   child.kill("SIGKILL");
   await ended;
+  const state = async () => (await world.run("ps", ["-o", "stat=", "-p", `${world.read("../pid")?.trim()}`])).stdout;
+  await expect.poll(state, "the command ends with Belay").toMatch(/^\s*(Z.*\s*)?$/);
   const session = await latestSession(world);
   await world.cli("undo", session);
   expect([world.read("precious.txt"), world.read("started")]).toEqual(["only copy\n", null]);

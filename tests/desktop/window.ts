@@ -31,8 +31,7 @@ export class DesktopWindow {
     const display = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24"];
     const driver = spawn("xvfb-run", [...display, "WebKitWebDriver", `--port=${this.port}`], {
       cwd: world.folder,
-      // Without BELAY_UI_DIR, the window shows the UI that was built into it.
-      env: { ...world.environment, BELAY_UI_DIR: undefined, TAURI_WEBVIEW_AUTOMATION: "true", NO_AT_BRIDGE: "1" },
+      env: { ...world.environment, TAURI_WEBVIEW_AUTOMATION: "true", NO_AT_BRIDGE: "1" },
       detached: true,
     });
     for (const stream of [driver.stdout, driver.stderr]) {

@@ -198,6 +198,11 @@ current: Side,
  */
 restored: Side, 
 /**
+ * The current text with all of the change made that is not in conflict: where resolving by
+ * hand starts.
+ */
+partly_merged: string | null, 
+/**
  * From `current` to `restored`.
  */
 hunks: Array<Hunk>, 
@@ -251,6 +256,10 @@ result: string, duration_ms: number, detail: CallDetail, } | { "type": "warning"
  * As the round left them. `review.changes` has their present state.
  */
 files: Array<ChangedFile>, uncovered: Array<Uncovered>, } | { "type": "reviewed", action: ReviewAction, paths: Array<string>, 
+/**
+ * The old paths of the renamed files among them.
+ */
+renamed_from?: Array<string>, 
 /**
  * The earliest round whose changes it concerned.
  */

@@ -68,11 +68,13 @@ impl Conversation {
                     self.seen_files.extend(seen.version.map(|version| (seen.path, version)));
                 }
             }
-            EventBody::Reviewed { action: ReviewAction::Undo, paths, first_round } => {
-                self.note(first_round, "The user undid some or all of your changes to", &paths);
-            }
-            EventBody::Reviewed { action: ReviewAction::Redo, paths, first_round } => {
-                self.note(first_round, "The user brought back your undone changes to", &paths);
+            EventBody::Reviewed { action, paths, renamed_from, first_round } => {
+                let lead = match action {
+                    ReviewAction::Undo => "The user undid some or all of your changes to",
+                    ReviewAction::Redo => "The user brought back your undone changes to",
+                    ReviewAction::Keep | ReviewAction::Unkeep => return,
+                };
+                self.note(first_round, lead, &[paths, renamed_from].concat());
             }
             EventBody::CheckpointRestored { to_round, files_kept } => {
                 self.rewind(to_round);

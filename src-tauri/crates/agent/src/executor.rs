@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use belay_history::{CommandStep, HistoryError, Origin};
+use belay_history::{CommandStep, HistoryError};
 use belay_model::ToolSchema;
 use belay_protocol::{ApprovalRequest, Error, EventBody, Outcome, ToolCall};
 use belay_workspace::Workspace;
@@ -21,7 +21,6 @@ use crate::tool::{Action, Context, Executes};
 pub struct Executor<'round> {
     registry: Registry,
     context: Arc<Context>,
-    round: u32,
     sink: &'round dyn EventSink,
     approver: &'round dyn Approver,
     /// The user has agreed to run this round's commands in a folder too large to cover.
@@ -57,13 +56,14 @@ impl<'round> Executor<'round> {
         sink: &'round dyn EventSink,
         approver: &'round dyn Approver,
     ) -> Self {
-        let context =
-            Arc::new(Context { workspace, session: session.to_owned(), stop, seen_files: Mutex::new(seen_files) });
-        Self { registry: Registry::standard(), context, round, sink, approver, without_cover: AtomicBool::new(false) }
-    }
-
-    fn origin(&self, label: &str) -> Origin {
-        Origin { session: self.context.session.clone(), round: self.round, label: label.to_owned() }
+        let context = Arc::new(Context {
+            workspace,
+            session: session.to_owned(),
+            round,
+            stop,
+            seen_files: Mutex::new(seen_files),
+        });
+        Self { registry: Registry::standard(), context, sink, approver, without_cover: AtomicBool::new(false) }
     }
 
     fn announce(&self, call: &ToolCall) -> Result<Instant, Halt> {
@@ -72,7 +72,7 @@ impl<'round> Executor<'round> {
     }
 
     async fn run(&self, call: &ToolCall) -> Result<CallResult, Halt> {
-        let (context, origin) = (self.context.clone(), self.origin(&call.name));
+        let (context, origin) = (self.context.clone(), self.context.origin(&call.name));
         let work: Box<dyn FnOnce() -> Result<CallResult, Error> + Send> =
             match self.registry.parse(call).map_err(failed)? {
                 Action::Executes(tool) => return self.run_command(call, &*tool).await,
@@ -144,7 +144,8 @@ impl<'round> Executor<'round> {
 
     /// The first copy of a large folder takes a while, and Stop does not wait for it.
     async fn open_step(&self, label: &str, tool: &dyn Executes) -> Result<Result<CommandStep, HistoryError>, Halt> {
-        let (history, origin, timeout) = (self.context.workspace.history.clone(), self.origin(label), tool.timeout());
+        let (history, origin, timeout) =
+            (self.context.workspace.history.clone(), self.context.origin(label), tool.timeout());
         let without_cover = self.without_cover.load(Relaxed);
         let mut opening = spawn_blocking(move || match without_cover {
             true => history.open_uncovered_command(origin),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use belay_history::{CommandStep, WriteStep};
+use belay_history::{CommandStep, Origin, WriteStep};
 use belay_model::ToolSchema;
 use belay_protocol::{ApprovalRequest, Error, ErrorCode};
 use belay_workspace::Workspace;
@@ -22,12 +22,19 @@ use crate::ports::CallResult;
 pub struct Context {
     pub workspace: Arc<Workspace>,
     pub session: String,
+    pub round: u32,
     pub stop: CancellationToken,
     /// The version of each file as the model last read or wrote it.
     pub seen_files: Mutex<HashMap<String, String>>,
 }
 
-/// It is given no way to write, apart from the history's own Undo and Redo.
+impl Context {
+    pub fn origin(&self, label: &str) -> Origin {
+        Origin { session: self.session.clone(), round: self.round, label: label.to_owned() }
+    }
+}
+
+/// It is given no step. What it asks of the history itself opens one there.
 pub trait Inspects: Send {
     fn run(&self, context: &Context) -> Result<CallResult, Error>;
 }

@@ -39,7 +39,10 @@ pub enum Command {
     /// List this workspace's sessions, newest first
     Sessions,
     /// Print a session's prompts, replies and calls
-    Show { session: String },
+    Show {
+        /// An id from `belay sessions`
+        session: String,
+    },
     /// List the files that a session changed
     Changes(Scope),
     /// Print a session's changes as a patch that `git apply` takes
@@ -100,6 +103,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Scope {
+    /// An id from `belay sessions`
     pub session: String,
     /// One round, counted from 1 [default: all]
     #[arg(long, value_name = "N")]
@@ -156,6 +160,7 @@ pub struct Redo {
 
 #[derive(Args)]
 pub struct Applying {
+    /// An id from `belay sessions`
     pub session: String,
     /// Only this file or folder; may be repeated
     #[arg(long = "file", value_name = "PATH")]

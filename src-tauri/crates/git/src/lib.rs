@@ -49,8 +49,15 @@ pub fn tracked_paths(checkout: &Path, wanted: impl Fn(&[u8]) -> bool) -> Result<
     Ok(index.iter().map(|entry| entry.path).filter(|path| wanted(path)).collect())
 }
 
-/// HEAD's commit, if one of the absolute `paths` differs between it and the commit `since`.
-pub fn commit_that_changed(folder: &Path, since: Option<&str>, paths: &[PathBuf]) -> Option<String> {
+/// How HEAD has moved, with its commit now.
+pub enum HeadMove {
+    Committed(String),
+    /// By a checkout, a reset or a rebase.
+    Elsewhere(String),
+}
+
+/// Some if one of the absolute `paths` differs between HEAD and the commit `since`.
+pub fn head_move(folder: &Path, since: Option<&str>, paths: &[PathBuf]) -> Option<HeadMove> {
     let checkout = checkout_of(folder)?;
     let repository = open(checkout)?;
     let head = repository.head().ok()?.peel_to_commit().ok()?;
@@ -58,12 +65,14 @@ pub fn commit_that_changed(folder: &Path, since: Option<&str>, paths: &[PathBuf]
     if earlier.as_ref().is_some_and(|earlier| earlier.id() == head.id()) {
         return None;
     }
+    let onward =
+        earlier.as_ref().is_none_or(|earlier| repository.graph_descendant_of(head.id(), earlier.id()).unwrap_or(false));
     let trees = [earlier.and_then(|commit| commit.tree().ok()), head.tree().ok()];
     let changed = paths.iter().filter_map(|path| path.strip_prefix(checkout).ok()).any(|path| {
         let [before, after] = trees.each_ref().map(|tree| Some(tree.as_ref()?.get_path(path).ok()?.id()));
         before != after
     });
-    changed.then(|| head.id().to_string())
+    changed.then(|| head.id().to_string()).map(if onward { HeadMove::Committed } else { HeadMove::Elsewhere })
 }
 
 /// The id that git gives these bytes.

@@ -20,7 +20,7 @@ mod write;
 pub use error::HistoryError;
 pub use history::{Buffers, History, MAX_FILE_BYTES, NoBuffers, Rules, Stage};
 pub use path::TreePath;
-pub use review::{StepSummary, UndoOutcome};
+pub use review::{Rewound, StepSummary, UndoOutcome};
 pub use scan::{CommandStep, Progress};
 pub use store::log::Origin;
 pub use write::WriteStep;

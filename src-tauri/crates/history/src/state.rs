@@ -98,6 +98,7 @@ pub enum Reason {
     Unreadable,
     NeverSeen,
     CommandsNotCovered,
+    MovedIn,
 }
 
 impl Reason {
@@ -109,6 +110,7 @@ impl Reason {
             Self::TooLarge => "over the size limit",
             Self::Special => "a pipe, socket or device",
             Self::Unreadable => "not readable",
+            Self::MovedIn => "moved here from a place that is not covered",
             Self::NeverSeen => "not seen before the change",
             Self::CommandsNotCovered => "commands are not covered in this folder",
         }

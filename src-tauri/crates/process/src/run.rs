@@ -82,6 +82,7 @@ impl Command<'_> {
         }
         let mut child = command.spawn()?;
         let mut tree = Tree(child.id());
+        let guard = tree.0.map(platform::guard).transpose()?.flatten();
         let (mut output, mut errors) = (Pipe::new(child.stdout.take()), Pipe::new(child.stderr.take()));
         let mut collector = Collector::default();
         let mut next_update = None;
@@ -110,6 +111,9 @@ impl Command<'_> {
             end_tree(leader, &mut child).await?;
         }
         tree.0 = None;
+        if let Some(mut guard) = guard {
+            guard.start_kill()?;
+        }
         for pipe in [&mut output, &mut errors] {
             pipe.drain_into(&mut collector).await;
         }

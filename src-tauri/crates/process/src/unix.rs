@@ -1,8 +1,8 @@
 use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::process::{ExitStatus, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 pub const SHELL_NAME: &str = "bash";
 pub const PROGRAM_SUFFIX: &str = "";
@@ -13,6 +13,18 @@ pub fn shell(script: &str) -> Command {
     let mut command = Command::new(SHELL_NAME);
     command.arg("-c").arg(format!("exec 2>&1; {script}")).process_group(0);
     command
+}
+
+/// A process that kills the tree if Belay dies, however it dies: its input then ends.
+/// It must be killed before it is dropped, once the tree is gone and its number may be used again.
+pub fn guard(leader: u32) -> std::io::Result<Option<Child>> {
+    let mut command = Command::new("/bin/sh");
+    command
+        .args(["-c", "read -r _; kill -s KILL -- \"-$0\"", &leader.to_string()])
+        .env_clear()
+        .current_dir("/")
+        .process_group(0);
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).spawn().map(Some)
 }
 
 /// A death by signal is given as shells give it.

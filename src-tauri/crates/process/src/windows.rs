@@ -1,7 +1,7 @@
 use std::os::windows::process::CommandExt;
 use std::process::{ExitStatus, Stdio};
 
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 pub const SHELL_NAME: &str = "powershell";
 pub const PROGRAM_SUFFIX: &str = ".exe";
@@ -12,6 +12,11 @@ pub fn shell(script: &str) -> Command {
     let script = format!("[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); {script}");
     command.args(["-NoLogo", "-NoProfile", "-NonInteractive", "-Command", &script]).creation_flags(CREATE_NO_WINDOW);
     command
+}
+
+/// Nothing ends the tree here if Belay is killed.
+pub fn guard(_: u32) -> std::io::Result<Option<Child>> {
+    Ok(None)
 }
 
 pub fn exit_code(status: ExitStatus) -> i32 {

@@ -63,6 +63,10 @@ records! {
         Reviewed {
             action: ReviewAction,
             paths: Vec<String>,
+            /// The old paths of the renamed files among them.
+            #[serde(default)]
+            #[ts(as = "Option<_>", optional)]
+            renamed_from: Vec<String>,
             /// The earliest round whose changes it concerned.
             first_round: u32,
         },

@@ -266,6 +266,9 @@ records! {
         pub current: Side,
         /// What restoring would put there.
         pub restored: Side,
+        /// The current text with all of the change made that is not in conflict: where resolving by
+        /// hand starts.
+        pub partly_merged: Option<String>,
         /// From `current` to `restored`.
         pub hunks: Vec<Hunk>,
         /// Names `current`. A resolution that passes it is ignored if the file changes again.

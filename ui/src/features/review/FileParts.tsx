@@ -25,6 +25,7 @@ export function FilePath({ path, className }: { path: string; className?: string
 
 export function FileCounts({ file }: { file: ChangedFile }): ReactNode {
   if (file.binary) return <span className={styles.binary}>binary</span>;
+  if (file.added + file.removed === 0) return null;
   return <LineCounts added={file.added} removed={file.removed} />;
 }
 

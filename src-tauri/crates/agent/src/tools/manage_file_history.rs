@@ -1,6 +1,6 @@
-use belay_history::{StepSummary, UndoOutcome};
+use belay_history::{Rewound, StepSummary};
 use belay_process::cut_middle;
-use belay_protocol::{Error, ErrorCode, Redo};
+use belay_protocol::{Error, ErrorCode, ReviewState};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -48,31 +48,35 @@ impl Inspects for ManageFileHistory {
             Kind::Rewind => {
                 let found = match self.step {
                     Some(number) => number.checked_sub(1).and_then(|index| steps.get(index)),
-                    None => steps.iter().rfind(|step| step.state != belay_protocol::ReviewState::Undone),
+                    None => steps.iter().rfind(|step| !step.rewound && step.state != ReviewState::Undone),
                 };
                 let message = format!("There is no such step among this session's {}.", steps.len());
                 let step = found.ok_or_else(|| Error::new(ErrorCode::NotFound, message, "List the steps first."))?;
-                report(history.rewind(session, step.step, buffers)?, "Took back", "What the user kept stays.")
+                report(
+                    history.rewind(context.origin("rewind"), step.step, buffers)?,
+                    "Took back",
+                    "What the user kept stays.",
+                )
             }
-            Kind::Redo => {
-                let outcome = history.redo(&Redo { session: session.clone(), ..Redo::default() }, buffers)?;
-                report(outcome, "Brought back", "Nothing is undone.")
-            }
+            Kind::Redo => report(
+                history.redo_rewind(context.origin("redo"), buffers)?,
+                "Brought back",
+                "Only a rewind of yours can be redone.",
+            ),
         }
     }
 }
 
 fn describe((index, step): (usize, &StepSummary)) -> String {
     let label = step.label.lines().next().unwrap_or_default();
-    let state = format!("{:?}", step.state).to_lowercase();
+    let state = if step.rewound { "rewound".to_owned() } else { format!("{:?}", step.state).to_lowercase() };
     format!("{}. round {}, {label} ({state}): {}\n", index + 1, step.round, cut_middle(&step.paths.join(", "), 600))
 }
 
-fn report(outcome: UndoOutcome, verb: &str, when_nothing: &str) -> Result<CallResult, Error> {
-    let report = outcome.report;
-    if !report.applied {
+fn report(Rewound { paths, conflicts }: Rewound, verb: &str, when_nothing: &str) -> Result<CallResult, Error> {
+    if !conflicts.is_empty() {
         let conflicts: Vec<_> =
-            report.conflicts.iter().map(|conflict| format!("{}: {}", conflict.path, conflict.reason)).collect();
+            conflicts.iter().map(|conflict| format!("{}: {}", conflict.path, conflict.reason)).collect();
         let message =
             format!("Nothing changed, because of conflicts. {}.", cut_middle(&conflicts.join("; "), LARGEST_RESULT));
         return Err(Error::new(
@@ -81,10 +85,9 @@ fn report(outcome: UndoOutcome, verb: &str, when_nothing: &str) -> Result<CallRe
             "Edit those files instead, and keep what others wrote.",
         ));
     }
-    let paths: Vec<_> = report.files.iter().map(|file| file.path.as_str()).collect();
     let text = match paths.is_empty() {
         true => format!("No file changed. {when_nothing}"),
         false => format!("{verb} the changes to {}.", cut_middle(&paths.join(", "), LARGEST_RESULT)),
     };
-    Ok(CallResult::done([vec![text], report.notes].concat().join("\n"), count_of(paths.len(), "file", "files")))
+    Ok(CallResult::done(text, count_of(paths.len(), "file", "files")))
 }

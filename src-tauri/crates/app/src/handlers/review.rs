@@ -38,10 +38,7 @@ pub fn patch(app: &App, request: ListChanges) -> Result<Patch> {
 pub fn keep(app: &App, request: Keep) -> Result<Kept> {
     let files = workspace_of(app, &request.session, request.round)?.workspace.history.keep(&request)?;
     let action = if request.unkeep { ReviewAction::Unkeep } else { ReviewAction::Keep };
-    app.feed.append(
-        &request.session,
-        EventBody::Reviewed { action, paths: paths_of(&files), first_round: request.round.unwrap_or(1) },
-    )?;
+    app.feed.append(&request.session, reviewed(action, &files, request.round.unwrap_or(1)))?;
     Ok(Kept { files })
 }
 
@@ -77,11 +74,17 @@ pub(super) fn announce(
         open.announce_files(written.iter().map(ToString::to_string).collect());
     }
     if let Some(&first_round) = report.rounds.first().filter(|_| report.applied) {
-        app.feed.append(session, EventBody::Reviewed { action, paths: paths_of(&report.files), first_round })?;
+        app.feed.append(session, reviewed(action, &report.files, first_round))?;
     }
     Ok(report)
 }
 
-pub(super) fn paths_of(files: &[ChangedFile]) -> Vec<String> {
-    files.iter().flat_map(|file| file.from.iter().chain([&file.path])).cloned().collect()
+fn reviewed(action: ReviewAction, files: &[ChangedFile], first_round: u32) -> EventBody {
+    let paths = files.iter().map(|file| file.path.clone()).collect();
+    EventBody::Reviewed {
+        action,
+        paths,
+        renamed_from: files.iter().filter_map(|file| file.from.clone()).collect(),
+        first_round,
+    }
 }

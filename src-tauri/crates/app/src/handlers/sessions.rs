@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use belay_protocol::*;
 
-use super::review::{announce, paths_of, workspace_of};
+use super::review::{announce, workspace_of};
 use crate::Result;
 use crate::app::App;
 
@@ -56,7 +56,7 @@ pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<Check
         let mut files =
             history.changes(&ListChanges { session: id.clone(), round: Some(round), pending_only: false })?.files;
         files.retain(|file| file.state != ReviewState::Undone);
-        files_kept.extend(paths_of(&files));
+        files_kept.extend(files.into_iter().flat_map(|file| file.from.into_iter().chain([file.path])));
     }
     app.feed.append(&id, EventBody::CheckpointRestored { to_round: round, files_kept: Vec::from_iter(files_kept) })?;
     Ok(CheckpointResult { restored: true, prompt, undo })

@@ -36,7 +36,7 @@ function backoff(attempt) {
 const SPENT: &str = "The tour has one scripted round, and the sample has changed since its start. Undo that round to see it \
                      again, or connect a model in Settings and open a project of your own.";
 
-const REVIEW: &str = "Open the changes, then press **Keep** or **Undo**. Try editing another line of `src/deliver.js` first: \
+const REVIEW: &str = "Look at the changes, then keep or undo them. Try editing another line of `src/deliver.js` first: \
                       Undo leaves your line as it is.";
 
 /// Stands where a model would. It reads results only so as not to claim what did not happen.

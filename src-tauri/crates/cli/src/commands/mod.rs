@@ -9,6 +9,7 @@ use std::path::Path;
 use belay_app::App;
 use belay_protocol::{Error, ErrorCode};
 use clap::CommandFactory;
+use clap::error::ContextKind;
 
 use crate::arguments::{Arguments, Command};
 use crate::client::{Client, Result, Status};
@@ -16,6 +17,11 @@ use crate::printing::{out_bytes, report};
 
 pub async fn run(arguments: Arguments) -> Result<Status> {
     let Arguments { path, workspace, json, command } = arguments;
+    if command.is_none()
+        && let Some(word) = path.as_ref().filter(|path| !path.exists())
+    {
+        suggest_command(&word.to_string_lossy());
+    }
     let chosen = path.or(workspace).map(|folder| absolute(&folder)).transpose()?;
     let workspace = chosen.clone().map_or_else(|| absolute(Path::new(".")), Ok)?;
     let command = match command {
@@ -52,6 +58,17 @@ pub async fn run(arguments: Arguments) -> Result<Status> {
     };
     client.app.take_problems().iter().for_each(|problem| report("warning", problem));
     outcome
+}
+
+/// A word that names no folder may be a misspelt command. If it is close to one, this exits.
+fn suggest_command(word: &str) {
+    let full = Arguments::command();
+    let mut commands_alone = clap::Command::new("belay").subcommands(full.get_subcommands().cloned());
+    if let Err(error) = commands_alone.try_get_matches_from_mut(["belay", word])
+        && error.get(ContextKind::SuggestedSubcommand).is_some()
+    {
+        error.exit();
+    }
 }
 
 fn absolute(folder: &Path) -> Result<String> {

@@ -178,6 +178,8 @@ pub async fn prune(client: &Client, older_than_days: Option<u32>) -> Result<Stat
         client.call("history.prune", Prune { workspace: client.workspace.clone(), older_than_days }).await?;
     if client.json {
         out_json(&pruned);
+    } else if pruned.rounds + pruned.objects == 0 {
+        out_line(format_args!("Nothing to drop. The history takes {}.", HumanBytes(pruned.bytes_after)));
     } else {
         let (rounds, objects) =
             (count_of(pruned.rounds as usize, "reviewed round"), count_of(pruned.objects as usize, "snapshot"));

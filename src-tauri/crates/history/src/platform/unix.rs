@@ -72,6 +72,10 @@ pub fn can_copy_ownership(metadata: &Metadata) -> bool {
     geteuid().is_root() || (geteuid().as_raw() == metadata.uid() && in_group())
 }
 
+pub fn can_create_in(folder: &Path) -> bool {
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+}
+
 /// Gives a staged file the owner, group and extended attributes of the one that it replaces.
 pub fn copy_attributes(original: &Path, metadata: &Metadata, staged: &Path) -> io::Result<()> {
     let own = fs::symlink_metadata(staged)?;

@@ -60,6 +60,10 @@ pub fn can_copy_ownership(_: &Metadata) -> bool {
     true
 }
 
+pub fn can_create_in(_: &Path) -> bool {
+    true
+}
+
 /// A staged file inherits its folder's access rules.
 pub fn copy_attributes(_: &Path, _: &Metadata, _: &Path) -> io::Result<()> {
     Ok(())

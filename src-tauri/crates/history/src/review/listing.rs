@@ -1,13 +1,12 @@
 //! The files that some segments changed, each from its first state to its last.
 
-use std::collections::BTreeSet;
-
 use belay_protocol::{Author, ChangedFile, Changes, FileStatus, ListChanges};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::composition::compose;
 use super::reversal::Reversal;
-use super::segment::{Cut, Segment, segments_of, state_of};
+use super::segment::{Cut, Segment, Shown, segments_of, state_of};
 use super::selection::{Followers, files_by_path, renames};
 use crate::Result;
 use crate::error::HistoryError;
@@ -20,30 +19,6 @@ use crate::store::objects::Objects;
 use crate::text::{LineCounts, Text, diff_lines};
 
 const REMEMBERED_COUNTS: usize = 20_000;
-
-/// Which parts of a file's segments its diff is made of.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shown {
-    /// All, undone ones too.
-    Everything,
-    Standing,
-    Pending,
-}
-
-impl Shown {
-    pub fn includes(self, mark: Mark) -> bool {
-        match self {
-            Self::Everything => true,
-            Self::Standing => mark != Mark::Undone,
-            Self::Pending => mark == Mark::Pending,
-        }
-    }
-
-    /// Whether a part is in the diff's new side, as a change or as context.
-    pub fn applies(self, mark: Mark) -> bool {
-        self == Self::Everything || mark != Mark::Undone
-    }
-}
 
 pub struct NetChange<'segment> {
     pub path: &'segment TreePath,
@@ -66,13 +41,18 @@ impl<'segment> NetChange<'segment> {
         };
         let path = &segments[0].path;
         let mut net = Self { path, from: None, old: State::Absent, new: State::Absent, shown, segments };
-        let mut sides = None;
+        let (mut sides, mut overwritten) = (None, false);
         for segment in net.shown_segments().rev() {
             let base = segment.state_with(objects, &segment.review, |mark| shown.applies(mark))?;
             let target =
                 segment.state_with(objects, &segment.review, |mark| shown.applies(mark) && !shown.includes(mark))?;
             let (old, _) = sides.get_or_insert((base, base));
-            *old = if *old == base { target } else { Reversal { base, target }.onto(*old, objects)?.unwrap_or(target) };
+            let merged = if *old == base { Ok(target) } else { Reversal { base, target }.onto(*old, objects)? };
+            overwritten |= merged.is_err();
+            *old = merged.unwrap_or(target);
+        }
+        if overwritten && let Some(composition) = compose(&Vec::from_iter(net.shown_segments()), shown, objects)? {
+            sides = Some((composition.old, composition.new));
         }
         let as_file = |state: State| if state.is_folder() { State::Absent } else { state };
         (net.old, net.new) = sides.map_or((State::Absent, State::Absent), |(old, new)| (as_file(old), as_file(new)));
@@ -125,15 +105,6 @@ pub fn net_changes<'segment>(
     Ok(changes)
 }
 
-/// One step of a session, as the agent sees it.
-pub struct StepSummary {
-    pub step: i64,
-    pub round: u32,
-    pub label: String,
-    pub paths: Vec<String>,
-    pub state: belay_protocol::ReviewState,
-}
-
 impl History {
     pub(super) fn segments(&self, session: &str, cut: Cut) -> Result<Vec<Segment>> {
         self.close_abandoned_steps()?;
@@ -142,6 +113,7 @@ impl History {
 
     pub fn changes(&self, scope: &ListChanges) -> Result<Changes> {
         let all = self.segments(&scope.session, Cut::default())?;
+        let rounds = scope.round.map_or(1..=u32::MAX, |round| round..=round);
         let in_scope = |round| scope.round.is_none_or(|wanted| wanted == round);
         let objects = Objects::new(&self.store);
         let nets = net_changes(all.iter().filter(|segment| in_scope(segment.round)), scope.pending_only, &objects)?;
@@ -153,7 +125,10 @@ impl History {
             let redoable = marks::redoable(connection, &scope.session)?;
             Ok(Changes {
                 files,
-                uncovered: log::uncovered_of(connection, &scope.session, scope.round)?,
+                uncovered: log::uncovered_of(connection, &scope.session, rounds)?
+                    .into_iter()
+                    .map(|(path, _)| path)
+                    .collect(),
                 can_undo: all.iter().any(|segment| in_scope(segment.round) && followers.awaits_review(segment)),
                 can_redo: redoable.iter().flat_map(|entry| &entry.undone.taken).any(|taken| in_scope(taken.round)),
             })
@@ -165,24 +140,6 @@ impl History {
         let segments = self.store.read(|connection| segments_of(connection, session, Cut::default()))?;
         let by_path = files_by_path(segments.iter().filter(|segment| segment.review.has(Mark::Pending)));
         Ok((by_path.len() - renames(&by_path).len()) as u32)
-    }
-
-    /// The session's steps that changed files, oldest first.
-    pub fn steps(&self, session: &str) -> Result<Vec<StepSummary>> {
-        let segments = self.segments(session, Cut::default())?;
-        let holder: HashMap<i64, &Segment> =
-            segments.iter().flat_map(|segment| segment.changes.iter().map(move |id| (*id, segment))).collect();
-        let mut changes = self.store.read(|connection| log::changes_of(connection, session))?;
-        changes.retain(|logged| holder.get(&logged.id).is_some_and(|segment| !segment.is_folder()));
-        changes.sort_by_key(|logged| logged.step);
-        let summary = |changes: &[log::LoggedChange]| StepSummary {
-            step: changes[0].step,
-            round: changes[0].round,
-            label: changes[0].label.clone(),
-            paths: Vec::from_iter(changes.iter().map(|logged| logged.change.path.to_string()).collect::<BTreeSet<_>>()),
-            state: state_of(changes.iter().map(|logged| holder[&logged.id])),
-        };
-        Ok(changes.chunk_by(|one, next| one.step == next.step).map(summary).collect())
     }
 
     /// `counts` saves a second diff where the caller has made one.
@@ -226,7 +183,11 @@ impl History {
     ) -> Result<ChangedFile> {
         let mut file = self.describe(net, counts, objects)?;
         if let Some(latest) = latest.get(net.path).filter(|_| file.pending) {
-            file.edited_since = self.disk().read(net.path).0 != latest.standing(objects)?;
+            let in_between = |pair: &[&Segment]| {
+                pair[0].path == pair[1].path && pair[0].review.is_all(Mark::Pending) && pair[0].after != pair[1].before
+            };
+            file.edited_since =
+                net.segments.windows(2).any(in_between) || self.disk().read(net.path).0 != latest.standing(objects)?;
         }
         Ok(file)
     }

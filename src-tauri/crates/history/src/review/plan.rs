@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use belay_protocol::{Choice, Conflict, OnConflict, Resolution, ReviewState, UndoReport};
 use rayon::prelude::*;
 
-use super::reversal::Reversal;
+use super::reversal::{Clash, Reversal};
 use super::sides::Comparison;
 use crate::Result;
 use crate::error::HistoryError;
@@ -88,8 +88,8 @@ impl Planner<'_> {
             )
             .collect::<Result<_>>()?;
         let mut planned = Planned::default();
-        for ((path, item), (current, (result, reason))) in items.iter().zip(merged) {
-            self.decide(path, item, Outcome::new(current, result), reason, &mut planned)?;
+        for ((path, item), (current, (result, clash))) in items.iter().zip(merged) {
+            self.decide(path, item, Outcome::new(current, result), clash, &mut planned)?;
         }
         self.keep_occupied_folders(&mut planned)?;
         self.provide_parents(&mut planned)?;
@@ -101,29 +101,32 @@ impl Planner<'_> {
         path: &TreePath,
         item: &Item,
         mut outcome: Outcome,
-        reason: Option<&str>,
+        mut clash: Option<Clash>,
         planned: &mut Planned,
     ) -> Result<()> {
-        let mut reason = reason.map(str::to_owned);
         let read_failed = |source| HistoryError::Read { path: path.clone(), source };
         if outcome.current.is_file()
             && let Some(bytes) = self.buffers.unsaved(path).map_err(read_failed)?
         {
             let unsaved = outcome.current.with_object(self.objects.add(bytes));
-            let (merged, clash) = reverse(item, unsaved, self.objects)?;
+            let (merged, in_buffer) = reverse(item, unsaved, self.objects)?;
             outcome.unsaved = Some((unsaved, Some(merged).filter(|merged| merged.is_file())));
-            reason = reason.or(clash.map(|clash| format!("{clash}, in unsaved text")));
+            // The user is shown the unsaved text, so what is partly merged has to come from that.
+            clash = match in_buffer {
+                Some(found) => Some(Clash { reason: format!("{}, in unsaved text", found.reason), ..found }),
+                None => clash.map(|found| Clash { partly_merged: None, ..found }),
+            };
         }
         let is_file = outcome.current.object().or(outcome.result.object()).is_some();
         let objection = item.objection.clone().filter(|_| is_file && outcome.result != outcome.current);
-        if let Some(reason) = objection.or(reason) {
+        if let Some(clash) = objection.as_deref().map(Clash::from).or(clash) {
             let can_restore = outcome.current.is_covered();
             match self.choice(path, &outcome)? {
                 Some(Choice::Restore) if can_restore => {}
                 Some(Choice::Text { text }) if can_restore => {
                     outcome.result = self.resolved_by_hand(path, &outcome, &text)?
                 }
-                _ => return self.refuse(path, &outcome, reason, can_restore, planned),
+                _ => return self.refuse(path, &outcome, clash, can_restore, planned),
             }
             outcome.unsaved = outcome.unsaved.map(|(unsaved, _)| (unsaved, None));
             outcome.chosen = true;
@@ -160,13 +163,13 @@ impl Planner<'_> {
         &self,
         path: &TreePath,
         outcome: &Outcome,
-        reason: String,
+        clash: Clash,
         can_restore: bool,
         planned: &mut Planned,
     ) -> Result<()> {
         planned.blocked |= self.choice(path, outcome)? != Some(Choice::Skip);
         let current = outcome.unsaved.map_or(outcome.current, |(unsaved, _)| unsaved);
-        let mut comparison = Comparison::new(current, outcome.result, None, false, self.objects)?;
+        let mut comparison = Comparison::new(current, outcome.result, None, self.objects)?;
         planned.shown_bytes += comparison.old.bytes + comparison.new.bytes;
         if planned.shown_bytes > SHOWN_CONFLICT_BYTES {
             (comparison.old.text, comparison.new.text, comparison.diff) = (None, None, None);
@@ -174,7 +177,11 @@ impl Planner<'_> {
         }
         planned.conflicts.push(Conflict {
             path: path.to_string(),
-            reason,
+            reason: clash.reason,
+            partly_merged: clash
+                .partly_merged
+                .filter(|_| comparison.diff.is_some())
+                .and_then(|bytes| Some(decode(&bytes)?.text)),
             can_restore,
             hunks: comparison.hunks(ReviewState::Pending),
             current: comparison.old,
@@ -200,7 +207,7 @@ impl Planner<'_> {
         }
         for path in occupied {
             if let Some(outcome) = planned.outcomes.remove(&path) {
-                self.refuse(&path, &outcome, "a folder with other files is in its place".to_owned(), false, planned)?;
+                self.refuse(&path, &outcome, "a folder with other files is in its place".into(), false, planned)?;
             }
         }
         Ok(())
@@ -226,7 +233,13 @@ impl Planner<'_> {
                 parent = outcome.result;
                 if !parent.is_folder() {
                     if let Some(outcome) = planned.outcomes.remove(&path) {
-                        self.refuse(&path, &outcome, format!("{folder} is no longer a folder"), false, planned)?;
+                        self.refuse(
+                            &path,
+                            &outcome,
+                            format!("{folder} is no longer a folder").as_str().into(),
+                            false,
+                            planned,
+                        )?;
                     }
                     break;
                 }
@@ -260,15 +273,15 @@ impl Planned {
 }
 
 /// Where a reversal meets a conflict, the result goes on from its stored version: that is "restore".
-fn reverse(item: &Item, mut state: State, objects: &Objects<'_>) -> Result<(State, Option<&'static str>)> {
-    let mut first_reason = None;
+fn reverse(item: &Item, mut state: State, objects: &Objects<'_>) -> Result<(State, Option<Clash>)> {
+    let mut first_clash = None;
     for reversal in &item.reversals {
-        state = reversal.onto(state, objects)?.unwrap_or_else(|reason| {
-            first_reason.get_or_insert(reason);
+        state = reversal.onto(state, objects)?.unwrap_or_else(|clash| {
+            first_clash.get_or_insert(clash);
             reversal.with_links(reversal.target, state)
         });
     }
-    Ok((state, first_reason))
+    Ok((state, first_clash))
 }
 
 fn version(outcome: &Outcome) -> Result<String> {

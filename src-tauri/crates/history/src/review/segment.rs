@@ -3,6 +3,8 @@
 //! A run breaks where someone else changed the file in between. That is what keeps their edit out
 //! of the agent's diff, and out of its Undo.
 
+use std::sync::OnceLock;
+
 use belay_protocol::{Author, ReviewState};
 use foldhash::HashMap;
 use rusqlite::Connection;
@@ -32,6 +34,8 @@ pub struct Segment {
     pub last_replaced: State,
     pub review: Review,
     reviewed: bool,
+    /// Set once a diff of it has run out of time.
+    coarse: OnceLock<()>,
 }
 
 /// Further places at which runs that are not reviewed yet are broken.
@@ -39,6 +43,30 @@ pub struct Segment {
 pub struct Cut {
     pub at_step: Option<i64>,
     pub between_authors: bool,
+}
+
+/// Which parts of a file's segments its diff is made of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    /// All, undone ones too.
+    Everything,
+    Standing,
+    Pending,
+}
+
+impl Shown {
+    pub fn includes(self, mark: Mark) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Standing => mark != Mark::Undone,
+            Self::Pending => mark == Mark::Pending,
+        }
+    }
+
+    /// Whether a part is in the diff's new side, as a change or as context.
+    pub fn applies(self, mark: Mark) -> bool {
+        self == Self::Everything || mark != Mark::Undone
+    }
 }
 
 /// Oldest first, without those that came to nothing.
@@ -77,6 +105,7 @@ impl Segment {
             last_replaced: logged.change.before,
             path: logged.change.path,
             reviewed: logged.segment.is_some(),
+            coarse: OnceLock::new(),
             review: logged.review.unwrap_or(Review::Whole(Mark::Pending)),
         }
     }
@@ -122,8 +151,17 @@ impl Segment {
         };
         let (before, after) = (objects.content(self.before)?, objects.content(self.after)?);
         let texts = Text::new(&before).zip(Text::new(&after)).filter(|(before, after)| before.is_like(after));
-        let spans = texts.map(|(before, after)| diff_lines(&before.lines(), &after.lines()).spans);
-        Ok(spans.map(|spans| spans.into_iter().map(|span| (span, mark)).collect()))
+        let Some(diff) = texts.map(|(before, after)| diff_lines(&before.lines(), &after.lines())) else {
+            return Ok(None);
+        };
+        if diff.coarse {
+            self.coarse.get_or_init(|| ());
+        }
+        Ok(Some(diff.spans.into_iter().map(|span| (span, mark)).collect()))
+    }
+
+    pub fn was_coarse(&self) -> bool {
+        self.coarse.get().is_some()
     }
 
     /// Its review after `change` is applied to the marks of the `chosen` hunks, or of all.

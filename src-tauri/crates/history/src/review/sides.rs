@@ -1,6 +1,6 @@
 //! Two states of a path, made ready to show.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use base64::Engine;
 use belay_protocol::{EntryKind, Hunk, ReviewState, Side};
@@ -22,33 +22,38 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `known` are the spans between the two, where they are stored already.
-    pub fn new(
-        old: State,
-        new: State,
-        known: Option<Vec<Span>>,
-        ignore_whitespace: bool,
-        objects: &Objects<'_>,
-    ) -> Result<Self> {
+    /// `known` is the diff of the two, where the caller has it already.
+    pub fn new(old: State, new: State, known: Option<Diff>, objects: &Objects<'_>) -> Result<Self> {
         let (old_bytes, new_bytes) = (objects.content(old)?, objects.content(new)?);
         let shown = old_bytes.len().max(new_bytes.len()) <= LARGEST_SHOWN && new.is_covered() && old.is_covered();
         let texts = Text::new(&old_bytes).zip(Text::new(&new_bytes)).filter(|_| shown);
-        let diff = texts.map(|(old, new)| match known {
-            _ if ignore_whitespace => diff_lines(&without_whitespace(&old), &without_whitespace(&new)),
-            Some(spans) => Diff { spans, coarse: false },
-            None => diff_lines(&old.lines(), &new.lines()),
-        });
+        let diff = texts.map(|(old, new)| known.unwrap_or_else(|| diff_lines(&old.lines(), &new.lines())));
         let (old, new) = rayon::join(|| side(old, &old_bytes, shown), || side(new, &new_bytes, shown));
         Ok(Self { old, new, diff })
+    }
+
+    /// Narrows each span to the lines that differ in more than white space.
+    pub fn ignore_whitespace(&mut self) {
+        let Some(diff) = &mut self.diff else { return };
+        let (old, new) = (lines_of(&self.old), lines_of(&self.new));
+        let squeeze =
+            |lines: &[&str]| lines.iter().map(|line| line.split_whitespace().collect()).collect::<Vec<String>>();
+        let narrow = |span: &Span| {
+            let inside = diff_lines(&squeeze(&old[span.old.clone()]), &squeeze(&new[span.new.clone()])).spans;
+            let shift = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+            Vec::from_iter(
+                inside
+                    .into_iter()
+                    .map(|part| Span { old: shift(part.old, span.old.start), new: shift(part.new, span.new.start) }),
+            )
+        };
+        diff.spans = diff.spans.iter().flat_map(narrow).collect();
     }
 
     /// Without ids, and all in one state.
     pub fn hunks(&self, state: ReviewState) -> Vec<Hunk> {
         let Some(diff) = &self.diff else { return Vec::new() };
-        // A file that is nothing but a byte-order mark has a line of bytes and no line of text.
-        let [old, new] = [&self.old, &self.new].map(|side| {
-            side.text.as_deref().unwrap_or_default().split_inclusive('\n').chain([""]).collect::<Vec<&str>>()
-        });
+        let (old, new) = (lines_of(&self.old), lines_of(&self.new));
         let hunk = |(index, span): (usize, &Span)| {
             let (old_marks, new_marks) =
                 if index < MARKED_HUNKS { word_marks(&old, &new, span) } else { Default::default() };
@@ -67,9 +72,9 @@ impl Comparison {
     }
 }
 
-fn without_whitespace<'text>(text: &'text Text<'_>) -> Vec<Cow<'text, [u8]>> {
-    let squeeze = |line: &[u8]| line.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    text.lines().into_iter().map(squeeze).collect()
+/// With one more, because a file that is nothing but a byte-order mark has a line of bytes and none of text.
+fn lines_of(side: &Side) -> Vec<&str> {
+    side.text.as_deref().unwrap_or_default().split_inclusive('\n').chain([""]).collect()
 }
 
 fn side(state: State, bytes: &[u8], shown: bool) -> Side {

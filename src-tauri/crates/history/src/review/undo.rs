@@ -10,6 +10,7 @@ use super::plan::{Item, Planned, Planner, UndoOutcome};
 use super::reversal::Reversal;
 use super::segment::{Cut, Segment, combined_state, segments_of};
 use super::selection::{Followers, PathFilter};
+use super::view::reversal_of_hunks;
 use crate::Result;
 use crate::history::{Buffers, History};
 use crate::path::TreePath;
@@ -24,19 +25,9 @@ pub type Remarked<'segment> = (&'segment Segment, Review);
 
 impl History {
     pub fn undo(&self, request: &Undo, buffers: &dyn Buffers) -> Result<UndoOutcome> {
-        self.undo_from(request, None, buffers)
-    }
-
-    /// Takes back the pending changes of `step` and of the session's later steps.
-    pub fn rewind(&self, session: &str, step: i64, buffers: &dyn Buffers) -> Result<UndoOutcome> {
-        self.undo_from(&Undo { session: session.to_owned(), all: true, ..Undo::default() }, Some(step), buffers)
-    }
-
-    fn undo_from(&self, request: &Undo, step: Option<i64>, buffers: &dyn Buffers) -> Result<UndoOutcome> {
         let writing = self.begin_writing()?;
-        let cut = Cut { at_step: step, between_authors: request.exclude_commands };
-        let mut segments = self.store.read(|connection| segments_of(connection, &request.session, cut))?;
-        segments.retain(|segment| step.is_none_or(|step| segment.first_step >= step));
+        let cut = Cut { at_step: None, between_authors: request.exclude_commands && request.hunks.is_empty() };
+        let segments = self.store.read(|connection| segments_of(connection, &request.session, cut))?;
         let objects = Objects::new(&self.store);
         let followers = Followers::among(&segments);
         let mut chosen = choose(request, &segments, &followers, &objects)?;
@@ -49,6 +40,11 @@ impl History {
             item.reversals.push(Reversal { base: segment.standing(&objects)?, target });
             item.objection = item.objection.take().or(objections(segment.round)?);
         }
+        for (path, item) in &mut items {
+            if let Some(reversal) = reversal_of_hunks(&segments, path, request, &objects)? {
+                item.reversals = vec![reversal];
+            }
+        }
         let planner = Planner {
             history: self,
             objects: &objects,
@@ -59,7 +55,7 @@ impl History {
         let planned = planner.plan(&items)?;
 
         let mut report = self.report(&chosen, &planned, request.dry_run, &objects)?;
-        report.notes = self.notes(request, &segments, &chosen, &planned)?;
+        report.notes = self.undo_notes(request, &segments, &report.rounds, &planned.writes())?;
         // A folder that other files still hold stays pending, to go with the last of them.
         chosen.retain(|(segment, _)| {
             planned.outcomes.get(&segment.path).is_some_and(|outcome| !(outcome.stays && followers.includes(segment)))
@@ -131,52 +127,6 @@ impl History {
             rounds: Vec::from_iter(chosen.iter().map(|(segment, _)| segment.round).collect::<BTreeSet<_>>()),
             notes: Vec::new(),
         })
-    }
-
-    fn notes(
-        &self,
-        request: &Undo,
-        segments: &[Segment],
-        chosen: &[Remarked<'_>],
-        planned: &Planned,
-    ) -> Result<Vec<String>> {
-        let mut notes = Vec::new();
-        let rounds: BTreeSet<u32> = chosen.iter().map(|(segment, _)| segment.round).collect();
-        let whole = request.paths.is_empty() && request.hunks.is_empty();
-        let is_left = |segment: &&Segment| {
-            segment.author == Author::Background
-                && segment.review.has(Mark::Pending)
-                && !segment.is_folder()
-                && (rounds.is_empty() || (whole && rounds.contains(&segment.round)))
-        };
-        if !request.include_background && segments.iter().any(|segment| is_left(&segment)) {
-            notes.push(
-                "What changed while other work was running stays, unless you include background changes.".to_owned(),
-            );
-        }
-        let Some(first) = rounds.first() else { return Ok(notes) };
-        let paths: Vec<_> = planned.writes().iter().map(|write| write.path.under(&self.root)).collect();
-        if let Some(place) = self.store.read(|connection| log::round_place(connection, &request.session, *first))?
-            && let Some(commit) = belay_git::commit_that_changed(&self.root, place.first_commit.as_deref(), &paths)
-        {
-            notes.push(format!(
-                "These files have been committed since. The commit remains: HEAD is still {}.",
-                &commit[..7]
-            ));
-        }
-        let mut uncovered = BTreeSet::new();
-        for round in rounds.iter().filter(|_| whole) {
-            let paths = self.store.read(|connection| log::uncovered_of(connection, &request.session, Some(*round)))?;
-            uncovered.extend(paths.into_iter().map(|uncovered| format!("{} ({})", uncovered.path, uncovered.reason)));
-        }
-        if !uncovered.is_empty() {
-            let more = if uncovered.len() > 5 { format!(" and {} more", uncovered.len() - 5) } else { String::new() };
-            notes.push(format!(
-                "Not covered, so left as it is: {}{more}.",
-                Vec::from_iter(uncovered.into_iter().take(5)).join(", ")
-            ));
-        }
-        Ok(notes)
     }
 }
 

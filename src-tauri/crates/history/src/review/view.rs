@@ -1,95 +1,112 @@
 //! One file's diff, with hunks that can be kept and undone.
 
-use std::ops::Range;
+use belay_protocol::{FileDiff, ReadDiff, Undo};
+use foldhash::HashSet;
 
-use belay_protocol::{FileDiff, Hunk, ReadDiff};
-
-use super::hunk_id;
-use super::listing::{NetChange, Shown, latest_standing, net_changes};
-use super::segment::{Cut, combined_state};
+use super::composition::{Composition, Group, compose};
+use super::hunk_id::{self, View};
+use super::listing::{NetChange, latest_standing, net_changes};
+use super::reversal::Reversal;
+use super::segment::{Cut, Segment, combined_state};
 use super::selection::PathFilter;
 use super::sides::Comparison;
 use crate::Result;
 use crate::error::HistoryError;
 use crate::history::History;
+use crate::path::TreePath;
 use crate::store::marks::Mark;
 use crate::store::objects::Objects;
-use crate::text::{Span, Text, diff_lines, map_range};
-
-/// A hunk of a segment, placed among the lines of the diff's new side.
-struct Member {
-    id: String,
-    mark: Mark,
-    span: Span,
-    lines: Range<usize>,
-}
+use crate::text::Diff;
 
 impl History {
     pub fn diff(&self, request: &ReadDiff) -> Result<FileDiff> {
         let all = self.segments(&request.session, Cut::default())?;
-        let mut scope: Vec<_> =
-            all.iter().filter(|segment| request.round.is_none_or(|round| round == segment.round)).collect();
-        let filter = PathFilter::new(std::slice::from_ref(&request.path), &scope)?;
-        scope.retain(|segment| filter.admits(&segment.path));
-        let objects = Objects::new(&self.store);
-        let nets = net_changes(scope, request.pending_only, &objects)?;
-        let net = nets.iter().find(|net| net.path.to_string() == request.path);
-        let net = net.ok_or_else(|| HistoryError::NotChanged(request.path.clone()))?;
-
-        let members = members(net, &objects)?;
-        let own_spans = members.as_ref().filter(|_| net.shown == Shown::Everything && net.segments.len() == 1);
-        let known = own_spans.map(|members| members.iter().map(|member| member.span.clone()).collect());
-        let comparison = Comparison::new(net.old, net.new, known, request.ignore_whitespace, &objects)?;
-        let counts = comparison.diff.as_ref().filter(|_| !request.ignore_whitespace).map(|diff| diff.counts());
-        let file = self.describe_with_disk(net, counts, &latest_standing(&all), &objects)?;
+        let (view, objects) =
+            (View { round: request.round, pending_only: request.pending_only }, Objects::new(&self.store));
+        let (net, composition) = look_up(&all, view, &request.path, &objects)?;
+        let mut comparison = match &composition {
+            Some(Composition { old, new, groups }) => {
+                let spans = groups.iter().map(|group| group.span.clone()).collect();
+                Comparison::new(
+                    *old,
+                    *new,
+                    Some(Diff { spans, coarse: net.segments.iter().any(|segment| segment.was_coarse()) }),
+                    &objects,
+                )?
+            }
+            None => Comparison::new(net.old, net.new, None, &objects)?,
+        };
+        let counts = comparison.diff.as_ref().filter(|_| net.segments.len() == 1).map(Diff::counts);
+        let file = self.describe_with_disk(&net, counts, &latest_standing(&all), &objects)?;
+        if request.ignore_whitespace {
+            comparison.ignore_whitespace();
+        }
         let mut hunks = comparison.hunks(file.state);
-        name_hunks(&mut hunks, members.unwrap_or_default());
+        let mut groups = composition.iter().flat_map(|composition| &composition.groups).peekable();
+        for hunk in &mut hunks {
+            // Without white space, several hunks may be left of one group. They share its id.
+            let (old_end, new_end) =
+                ((hunk.old_start + hunk.old_count) as usize, (hunk.new_start + hunk.new_count) as usize);
+            while groups.next_if(|group| group.span.old.end < old_end || group.span.new.end < new_end).is_some() {}
+            if let Some(group) = groups.peek() {
+                hunk.id = Some(hunk_id::of_group(view, group));
+                hunk.state = combined_state(group.members.iter().map(|member| member.mark));
+            }
+        }
         let coarse = comparison.diff.is_some_and(|diff| diff.coarse);
         Ok(FileDiff { file, old: comparison.old, new: comparison.new, hunks, coarse })
     }
 }
 
-/// None when the file can only be reviewed whole.
-fn members(net: &NetChange<'_>, objects: &Objects<'_>) -> Result<Option<Vec<Member>>> {
-    if net.from.is_some() || !net.old.is_file() || !net.new.is_file() {
-        return Ok(None);
-    }
-    let mut members = Vec::new();
-    for segment in net.shown_segments() {
-        let Some(hunks) = segment.hunks(objects)? else { return Ok(None) };
-        let left = segment.state_with(objects, &segment.review, |mark| net.shown.applies(mark))?;
-        let mut since = Vec::new();
-        if left.object() != net.new.object() {
-            let (left, last) = (objects.content(left)?, objects.content(net.new)?);
-            let Some((left, last)) = Text::new(&left).zip(Text::new(&last)) else { return Ok(None) };
-            since = diff_lines(&left.lines(), &last.lines()).spans;
-        }
-        let (mut old_anchor, mut anchor) = (0, 0);
-        for (span, mark) in hunks {
-            let start = anchor + (span.old.start - old_anchor);
-            let length = if net.shown.applies(mark) { span.new.len() } else { span.old.len() };
-            (old_anchor, anchor) = (span.old.end, start + length);
-            if net.shown.includes(mark) {
-                let lines = map_range(&since, &(start..anchor));
-                members.push(Member { id: hunk_id::member(segment, &span), mark, span, lines });
-            }
-        }
-    }
-    Ok(Some(members))
+/// There is no composition when the file can only be reviewed whole.
+fn look_up<'segment>(
+    all: &'segment [Segment],
+    view: View,
+    path: &str,
+    objects: &Objects<'_>,
+) -> Result<(NetChange<'segment>, Option<Composition<'segment>>)> {
+    let mut scope: Vec<_> =
+        all.iter().filter(|segment| view.round.is_none_or(|round| round == segment.round)).collect();
+    let filter = PathFilter::new(&[path.to_owned()], &scope)?;
+    scope.retain(|segment| filter.admits(&segment.path));
+    let net = net_changes(scope, view.pending_only, objects)?.into_iter().find(|net| net.path.to_string() == path);
+    let net = net.ok_or_else(|| HistoryError::NotChanged(path.to_owned()))?;
+    let in_parts = net.from.is_none() && net.old.is_file() && net.new.is_file();
+    let composition =
+        in_parts.then(|| compose(&Vec::from_iter(net.shown_segments()), net.shown, objects)).transpose()?;
+    Ok((net, composition.flatten()))
 }
 
-/// A hunk on screen stands for every member that it overlaps or touches.
-fn name_hunks(hunks: &mut [Hunk], members: Vec<Member>) {
-    let mut groups: Vec<(Vec<String>, Vec<Mark>)> = vec![Default::default(); hunks.len()];
-    for member in members {
-        let first = hunks.partition_point(|hunk| ((hunk.new_start + hunk.new_count) as usize) < member.lines.start);
-        let end = hunks.partition_point(|hunk| hunk.new_start as usize <= member.lines.end);
-        for (ids, marks) in groups.iter_mut().take(end).skip(first) {
-            ids.push(member.id.clone());
-            marks.push(member.mark);
-        }
+/// What takes back exactly the lines that these hunks showed, in a diff of several segments. None
+/// for a diff of one, whose own hunks are the same and know which of the others are undone.
+pub fn reversal_of_hunks(
+    all: &[Segment],
+    path: &TreePath,
+    request: &Undo,
+    objects: &Objects<'_>,
+) -> Result<Option<Reversal>> {
+    let own = |id: &&String| {
+        all.iter().any(|segment| segment.path == *path && Some(segment.id()) == hunk_id::first_segment(id))
+    };
+    let ids: HashSet<&String> = request.hunks.iter().filter(own).collect();
+    let Some(view) = ids.iter().next().map(|id| hunk_id::view_of(id)).transpose()? else { return Ok(None) };
+    let (net, composition) = look_up(all, view, &path.to_string(), objects).map_err(|error| match error {
+        HistoryError::NotChanged(_) => HistoryError::StaleHunk,
+        other => other,
+    })?;
+    if net.shown_segments().count() == 1 {
+        return Ok(None);
     }
-    for (hunk, (ids, marks)) in hunks.iter_mut().zip(groups).filter(|(_, (ids, _))| !ids.is_empty()) {
-        (hunk.id, hunk.state) = (Some(hunk_id::join(&ids)), combined_state(marks));
+    let composition = composition.ok_or(HistoryError::StaleHunk)?;
+    let is_chosen = |group: &Group<'_>| ids.contains(&hunk_id::of_group(view, group));
+    let chosen: Vec<_> = composition.groups.iter().filter(|group| is_chosen(group)).collect();
+    if chosen.len() != ids.len() {
+        return Err(HistoryError::StaleHunk);
     }
+    // Of a hunk that is partly kept, only the rest goes, which is not what it showed as a whole.
+    if !request.include_kept && chosen.iter().flat_map(|group| &group.members).any(|member| member.mark == Mark::Kept) {
+        return Ok(None);
+    }
+    let target = composition.without(is_chosen, objects)?.ok_or(HistoryError::StaleHunk)?;
+    Ok(Some(Reversal { base: composition.new, target }))
 }

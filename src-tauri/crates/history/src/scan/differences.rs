@@ -6,10 +6,19 @@ use crate::path::TreePath;
 use crate::state::{Change, Node, Reason, State};
 use crate::store::index::{Listings, decode_listing, find};
 
+/// A path that was seen to change, and is not covered.
+pub struct Gap {
+    pub path: TreePath,
+    pub reason: Reason,
+    pub removed: bool,
+}
+
 #[derive(Default)]
 pub struct Differences {
     pub changes: Vec<Change>,
-    pub uncovered: Vec<(TreePath, Reason)>,
+    pub uncovered: Vec<Gap>,
+    /// The inodes that covered paths had before they changed, by which a move among them is known.
+    pub departed: foldhash::HashSet<u64>,
     /// Folders whose listings no longer hold.
     pub dropped: Vec<TreePath>,
 }
@@ -37,29 +46,37 @@ impl Differences {
         }
         for folder in &findings.changed {
             if !folder.known && !folder.path.is_root() && listings.contains_key(&folder.path.parent()) {
-                differences.uncovered.push((folder.path.clone(), Reason::NeverSeen));
+                differences.uncovered.push(Gap {
+                    path: folder.path.clone(),
+                    reason: Reason::NeverSeen,
+                    removed: false,
+                });
             }
         }
         for folder in findings.unreadable.iter().filter(|folder| listings.contains_key(folder)) {
             differences.drop_folder(listings, folder, false)?;
-            differences.uncovered.push((folder.clone(), Reason::Unreadable));
+            differences.uncovered.push(Gap { path: folder.clone(), reason: Reason::Unreadable, removed: false });
         }
         Ok(differences)
     }
 
     pub fn compare(&mut self, path: TreePath, before: Node, after: Node) {
+        if before.state.is_file() && before != after {
+            self.departed.insert(before.stamp.inode);
+        }
         match (before.state, after.state) {
             (State::NotCovered(Reason::DataFolder), _) | (_, State::NotCovered(Reason::DataFolder)) => {}
             (State::NotCovered(reason), _) | (State::Absent, State::NotCovered(reason)) => {
                 if (before.state, before.stamp) != (after.state, after.stamp) {
-                    self.uncovered.push((path, reason));
+                    let replaced = reason == Reason::GitFolder && before.state == after.state;
+                    self.uncovered.push(Gap { path, reason, removed: replaced || after.state == State::Absent });
                 }
             }
             (before, after) if before == after => {}
             (before, after) => {
                 // The old bytes stay stored, and Undo can bring them back once the path is free.
                 if let State::NotCovered(reason) = after {
-                    self.uncovered.push((path.clone(), reason));
+                    self.uncovered.push(Gap { path: path.clone(), reason, removed: false });
                 }
                 self.changes.push(Change { path, before, after });
             }
@@ -71,7 +88,7 @@ impl Differences {
         let mut waiting = vec![folder.clone()];
         while let Some(folder) = waiting.pop() {
             let Some(bytes) = listings.get(&folder) else {
-                self.uncovered.push((folder, Reason::Unreadable));
+                self.uncovered.push(Gap { path: folder, reason: Reason::Unreadable, removed: false });
                 continue;
             };
             for entry in decode_listing(bytes)? {

@@ -3,6 +3,7 @@
 mod capture;
 mod differences;
 mod ignore_rules;
+mod moved_in;
 mod snapshot;
 mod tracked;
 mod walk;
@@ -71,7 +72,7 @@ impl History {
     pub fn open_uncovered_command(self: &Arc<Self>, origin: Origin) -> Result<CommandStep> {
         self.store.write(|connection| {
             let id = log::add_step(connection, StepKind::Command, &origin, None)?;
-            log::add_uncovered(connection, id, &TreePath::default(), Reason::CommandsNotCovered)
+            log::add_uncovered(connection, id, &TreePath::default(), Reason::CommandsNotCovered, false)
         })?;
         Ok(CommandStep { history: self.clone(), origin, open: None })
     }

@@ -7,7 +7,8 @@ use belay_storage::{FileLock, now_milliseconds};
 use rusqlite::Connection;
 
 use super::capture::{Progress, Unread};
-use super::differences::Differences;
+use super::differences::{Differences, Gap};
+use super::moved_in;
 use super::tracked::IgnoredFolders;
 use super::walk::{Findings, Walk, needs_reading, reuse};
 use crate::Result;
@@ -27,7 +28,7 @@ const TRACKED_FINGERPRINT: &str = "tracked fingerprint";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Before a command. It may stop to ask about a huge folder, and it finds newly tracked files.
+    /// Before a command. It may stop to ask about a huge folder.
     Opening,
     Closing,
 }
@@ -57,14 +58,28 @@ impl History {
         .run()?;
         let mut packed = self.capture_findings(&mut findings, started, progress)?;
         let mut differences = Differences::between(&listings, &findings)?;
-        let ignored = (purpose == Purpose::Opening).then(|| IgnoredFolders::new(&self.root, &findings.ignored));
-        let fingerprint = ignored.as_ref().map(IgnoredFolders::fingerprint).transpose()?;
-        let known: Option<ObjectId> = self.store.read(|connection| setting(connection, TRACKED_FINGERPRINT))?;
-        let tracked = ignored.filter(|_| fingerprint != known).map(|ignored| ignored.tracked_paths());
+        let ignored = IgnoredFolders::new(&self.root, &findings.ignored);
+        let fingerprint = ignored.fingerprint()?;
+        let (known, round_began): (Option<ObjectId>, _) = self
+            .store
+            .read(|connection| Ok((setting(connection, TRACKED_FINGERPRINT)?, log::open_rounds_began(connection)?)))?;
+        let tracked = if known == Some(fingerprint) { BTreeSet::new() } else { ignored.tracked_paths() };
 
         // A write during the walk left a pin, so from here on the pins overrule what the walk saw.
         let _writing = self.lock_writes()?;
-        let pins = self.scan_pins(tracked.unwrap_or_default(), started, &mut differences, &mut packed)?;
+        let pins = self.scan_pins(tracked, started, &mut differences, &mut packed)?;
+        if let Some(began) = round_began.map(|milliseconds| milliseconds * 1_000_000) {
+            moved_in::set_apart(&self.root, began, &mut differences);
+            // A file that git began to track in an ignored folder is covered only from now on.
+            let unseen = pins
+                .iter()
+                .filter(|(_, (before, now))| before.is_none() && now.state.is_file() && now.stamp.changed >= began);
+            differences.uncovered.extend(unseen.map(|(path, _)| Gap {
+                path: path.clone(),
+                reason: Reason::NeverSeen,
+                removed: false,
+            }));
+        }
         self.store.write(|connection| {
             packed.iter().try_for_each(|object| objects::insert(connection, object))?;
             differences.dropped.iter().try_for_each(|folder| index::remove_listing(connection, folder))?;
@@ -74,9 +89,7 @@ impl History {
             store_pins(connection, &pins, open.is_empty())?;
             self.attribute(connection, &open, &abandoned, differences)?;
             put_setting(connection, COVERED_FILES, &findings.files)?;
-            if let Some(fingerprint) = &fingerprint {
-                put_setting(connection, TRACKED_FINGERPRINT, fingerprint)?;
-            }
+            put_setting(connection, TRACKED_FINGERPRINT, &fingerprint)?;
             finish(connection)
         })
     }
@@ -133,7 +146,7 @@ impl History {
         packed.extend(self.capture(&mut unread, started, &|_| {})?);
 
         differences.changes.retain(|change| !stored.contains_key(&change.path));
-        differences.uncovered.retain(|(path, reason)| *reason != Reason::TooLarge || !stored.contains_key(path));
+        differences.uncovered.retain(|gap| gap.reason != Reason::TooLarge || !stored.contains_key(&gap.path));
         for (path, (before, after)) in &pins {
             if let Some(before) = before {
                 differences.compare(path.clone(), *before, *after);
@@ -162,8 +175,8 @@ impl History {
                 let author = if late { Author::Background } else { log::author_among(open) };
                 log::add_change(connection, step.id, author, change)?;
             }
-            for (path, reason) in &differences.uncovered {
-                log::add_uncovered(connection, step.id, path, *reason)?;
+            for gap in &differences.uncovered {
+                log::add_uncovered(connection, step.id, &gap.path, gap.reason, gap.removed)?;
             }
             if interrupted {
                 log::close_step(connection, step.id, true)?;

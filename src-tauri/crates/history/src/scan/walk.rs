@@ -16,6 +16,7 @@ use crate::error::HistoryError;
 use crate::history::{MAX_FILE_BYTES, Rules};
 use crate::path::TreePath;
 use crate::platform;
+use crate::stamp::Stamp;
 use crate::state::{Node, Reason, State};
 use crate::store::index::{Entry, Listings, decode_listing, find};
 
@@ -158,7 +159,13 @@ impl Walker<'_> {
 
     fn describe_folder(&self, path: &TreePath, metadata: &Metadata, before: Option<Node>, rules: &IgnoreRules) -> Node {
         if path.name() == b".git" {
-            return Node::unstamped(State::NotCovered(Reason::GitFolder));
+            // git writes there all the time, so only another folder in its place counts as a change.
+            let stamp = Stamp {
+                inode: platform::stamp(metadata).inode,
+                modified: platform::born(metadata).unwrap_or(0),
+                ..Stamp::default()
+            };
+            return Node { state: State::NotCovered(Reason::GitFolder), stamp, settled: false };
         }
         if self.walk.rules.excluded.contains(path) {
             return Node::unstamped(State::NotCovered(Reason::DataFolder));
@@ -179,12 +186,10 @@ impl Walker<'_> {
 
     fn describe_file(&self, metadata: &Metadata, before: Option<Node>) -> Node {
         let limit = self.walk.rules.max_file_bytes;
-        // A file that a command grows past the limit is captured that once, so that its change has
-        // both sides. It then stays covered while it is left alone.
+        // A covered file stays so when commands grow it past the limit, so that their changes have
+        // both sides. One that grows at other times, as a log does, is let go.
         let exempt = before.is_some_and(|before| {
-            before.state.is_file()
-                && ((self.walk.during_command && before.stamp.size <= limit)
-                    || before.stamp == platform::stamp(metadata))
+            before.state.is_file() && (self.walk.during_command || before.stamp == platform::stamp(metadata))
         });
         reuse(describe(metadata, if exempt { MAX_FILE_BYTES } else { limit }), before)
     }
@@ -212,6 +217,13 @@ fn read_folder(location: &Path) -> io::Result<Vec<(Vec<u8>, io::Result<Metadata>
         if !name.starts_with(STAGED_PREFIX.as_bytes()) {
             found.push((name, entry.metadata()));
         }
+    }
+    // A folder that can be listed and not entered is as good as unreadable.
+    let is_closed = |(_, found): &(_, io::Result<Metadata>)| {
+        found.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    };
+    if !found.is_empty() && found.iter().all(is_closed) {
+        return Err(io::ErrorKind::PermissionDenied.into());
     }
     found.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     Ok(found)

@@ -23,6 +23,14 @@ pub struct Plan {
     pub undone: Vec<Undone>,
     pub redone: Vec<i64>,
     pub replacements: Vec<Replacement>,
+    pub rewinding: Option<Rewinding>,
+}
+
+/// What a tool's step is to the session's earlier steps.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Rewinding {
+    To(i64),
+    Redoes(i64),
 }
 
 /// A redo that overwrote someone's edit. It joins its round as a change from that edit, so that
@@ -47,6 +55,7 @@ impl Plan {
             undone: Vec::new(),
             redone: Vec::new(),
             replacements: Vec::new(),
+            rewinding: None,
         }
     }
 }
@@ -68,4 +77,12 @@ pub fn add_replacement(connection: &Connection, origin: &Origin, replacement: &R
     log::add_change(connection, step, Author::Tool, &replacement.change)?;
     let supersede = |id| execute(connection, "UPDATE changes SET superseded = 1 WHERE id = ?", [id]).map(drop);
     replacement.supersedes.iter().try_for_each(supersede)
+}
+
+pub fn note_rewinding(connection: &Connection, step: i64, rewinding: Rewinding) -> Result<()> {
+    let (step, target) = match rewinding {
+        Rewinding::To(target) => (step, Some(target)),
+        Rewinding::Redoes(rewind) => (rewind, None),
+    };
+    execute(connection, "UPDATE steps SET rewound_to = ? WHERE id = ?", (target, step)).map(drop)
 }

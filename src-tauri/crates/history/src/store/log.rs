@@ -1,5 +1,7 @@
 //! Steps and their changes, in the order that they happened.
 
+use std::ops::RangeInclusive;
+
 use belay_protocol::{Author, Uncovered};
 use belay_storage::now_milliseconds;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -107,16 +109,39 @@ pub fn changes_of(connection: &Connection, session: &str) -> Result<Vec<LoggedCh
     })
 }
 
-pub fn add_uncovered(connection: &Connection, step: i64, path: &TreePath, reason: Reason) -> Result<()> {
-    let shown = format!("{path}{}", if reason.names_a_folder() { "/" } else { "" });
-    let sql = "INSERT OR IGNORE INTO uncovered VALUES (?, ?, ?)";
-    execute(connection, sql, params![step, shown, reason.words()]).map(drop)
+/// The rewinds that have not been redone, oldest first: from the first step that each took back to its own.
+pub fn rewinds(connection: &Connection, session: &str) -> Result<Vec<RangeInclusive<i64>>> {
+    let sql = "SELECT rewound_to, id FROM steps WHERE session = ? AND rewound_to IS NOT NULL ORDER BY id";
+    select(connection, sql, [session], |row| Ok(row.get(0)?..=row.get(1)?))
 }
 
-pub fn uncovered_of(connection: &Connection, session: &str, round: Option<u32>) -> Result<Vec<Uncovered>> {
-    let sql = "SELECT path, min(reason) FROM steps JOIN uncovered ON uncovered.step = steps.id
-               WHERE session = ?1 AND (?2 IS NULL OR round = ?2) GROUP BY path ORDER BY path";
-    select(connection, sql, params![session, round], |row| Ok(Uncovered { path: row.get(0)?, reason: row.get(1)? }))
+/// When the earliest round that has a command running took its first step, in milliseconds.
+pub fn open_rounds_began(connection: &Connection) -> Result<Option<i64>> {
+    let sql = "SELECT min(time) FROM steps WHERE (session, round) IN (SELECT session, round FROM steps WHERE deadline IS NOT NULL)";
+    Ok(connection.prepare_cached(sql)?.query_row([], |row| row.get(0))?)
+}
+
+pub fn add_uncovered(connection: &Connection, step: i64, path: &TreePath, reason: Reason, removed: bool) -> Result<()> {
+    let shown = format!("{path}{}", if reason.names_a_folder() { "/" } else { "" });
+    let sql = "INSERT OR IGNORE INTO uncovered VALUES (?, ?, ?, ?)";
+    execute(connection, sql, params![step, shown, reason.words(), removed]).map(drop)
+}
+
+/// Each with whether it was removed. Those that were come first.
+pub fn uncovered_of(
+    connection: &Connection,
+    session: &str,
+    rounds: RangeInclusive<u32>,
+) -> Result<Vec<(Uncovered, bool)>> {
+    let sql = "SELECT path, reason, max(removed) AS gone FROM steps JOIN uncovered ON uncovered.step = steps.id
+               WHERE session = ? AND round BETWEEN ? AND ? GROUP BY path ORDER BY gone DESC, path";
+    select(connection, sql, params![session, rounds.start(), rounds.end()], |row| {
+        let (reason, removed): (String, bool) = (row.get(1)?, row.get(2)?);
+        Ok((
+            Uncovered { path: row.get(0)?, reason: if removed { format!("{reason}, removed") } else { reason } },
+            removed,
+        ))
+    })
 }
 
 /// Where git stood during a round.

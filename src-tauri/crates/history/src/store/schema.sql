@@ -20,7 +20,9 @@ CREATE TABLE steps (
   time INTEGER NOT NULL,
   -- Set while a command's step is open: when its timeout runs out, in milliseconds.
   deadline INTEGER,
-  interrupted INTEGER NOT NULL DEFAULT 0
+  interrupted INTEGER NOT NULL DEFAULT 0,
+  -- For a rewind by the agent, until it is redone: the first step that it took back.
+  rewound_to INTEGER
 );
 CREATE INDEX steps_by_round ON steps (session, round);
 CREATE INDEX open_steps ON steps (id) WHERE deadline IS NOT NULL;
@@ -44,6 +46,7 @@ CREATE TABLE uncovered (
   step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
   path TEXT NOT NULL,
   reason TEXT NOT NULL,
+  removed INTEGER NOT NULL,
   PRIMARY KEY (step, path)
 ) WITHOUT ROWID;
 

@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
-const PATIENCE: Duration = Duration::from_secs(1);
-/// A histogram diff reads best, and takes quadratic time on many changes. Over a longer stretch of
-/// differing lines than this, Myers's is used.
+const DEADLINE: Duration = Duration::from_secs(1);
+/// Over a longer stretch of differing lines than these, Myers's diff is used. It is the fastest, and
+/// a histogram diff takes quadratic time on many changes.
+const LONGEST_FOR_PATIENCE: usize = 20_000;
 const LONGEST_FOR_HISTOGRAM: usize = 2000;
 
 /// Lines of the old text, and the lines of the new that replace them.
@@ -43,12 +44,29 @@ impl Diff {
     }
 }
 
+/// Which lines a diff trusts most when it pairs the two texts.
+#[derive(Clone, Copy)]
+pub enum Pairing {
+    /// Those that occur once on each side: a patience diff.
+    ByUniqueLines,
+    /// Those that occur least: a histogram diff.
+    ByRareLines,
+}
+
 pub fn diff_lines<Line: Hash + Eq>(old: &[Line], new: &[Line]) -> Diff {
-    let deadline = Instant::now() + PATIENCE;
+    diff_lines_by(Pairing::ByUniqueLines, old, new)
+}
+
+pub fn diff_lines_by<Line: Hash + Eq>(pairing: Pairing, old: &[Line], new: &[Line]) -> Diff {
+    let deadline = Instant::now() + DEADLINE;
     let lead = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let trail = old[lead..].iter().rev().zip(new[lead..].iter().rev()).take_while(|(old, new)| old == new).count();
     let stretch = old.len().max(new.len()) - lead - trail;
-    let algorithm = if stretch <= LONGEST_FOR_HISTOGRAM { Algorithm::Histogram } else { Algorithm::Myers };
+    let algorithm = match pairing {
+        Pairing::ByUniqueLines if stretch <= LONGEST_FOR_PATIENCE => Algorithm::Patience,
+        Pairing::ByRareLines if stretch <= LONGEST_FOR_HISTOGRAM => Algorithm::Histogram,
+        _ => Algorithm::Myers,
+    };
     // Numbers compare faster than lines, and each line is hashed once.
     let mut numbers = HashMap::<&Line, u32>::with_capacity_and_hasher(old.len(), Default::default());
     let [old, new] = [old, new].map(|lines| {

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::diff::{Span, diff_lines, map_range};
-use super::lines::split_ending;
+use super::diff::{Pairing, Span, diff_lines, diff_lines_by, map_range};
+use super::lines::{split_ending, split_lines};
 
 /// The old text with the given spans, in order, replaced by their new lines.
 pub fn apply_spans<'span>(old: &[&[u8]], new: &[&[u8]], spans: impl IntoIterator<Item = &'span Span>) -> Vec<u8> {
@@ -19,28 +19,55 @@ pub fn apply_spans<'span>(old: &[&[u8]], new: &[&[u8]], spans: impl IntoIterator
     lines.concat()
 }
 
-/// Makes the change from `base` to `target` in `current`. None when both changed the same lines.
+pub struct Merge {
+    /// Without the parts of the change that are in conflict.
+    pub bytes: Vec<u8>,
+    /// Where in `current` both changed the same lines, from 0.
+    pub conflicts: Vec<usize>,
+}
+
+/// Makes the change from `base` to `target` in `current`.
 ///
 /// Law: every line of `current` that differs from `base` is in the result.
-pub fn merge(base: &[&[u8]], target: &[&[u8]], current: &[&[u8]]) -> Option<Vec<u8>> {
+pub fn merge(base: &[&[u8]], target: &[&[u8]], current: &[&[u8]]) -> Merge {
+    // Repeated lines, such as closing braces, can be paired in several ways, and a wrong pairing
+    // moves an edit into another block. Two ways that end differently are no ground to act on.
+    let [mut merged, other] =
+        [Pairing::ByUniqueLines, Pairing::ByRareLines].map(|pairing| merge_by(pairing, base, target, current));
+    if merged.conflicts.is_empty() && other.conflicts.is_empty() && merged.bytes != other.bytes {
+        let (one, other) = (split_lines(&merged.bytes), split_lines(&other.bytes));
+        let line = one.iter().zip(other).take_while(|(one, other)| *one == other).count();
+        merged = Merge { bytes: current.concat(), conflicts: vec![line] };
+    }
+    merged
+}
+
+/// Finds lines of `base` in `current`, unless they have been edited.
+pub fn relocate(base: &[&[u8]], current: &[&[u8]]) -> impl Fn(&Range<usize>) -> Option<Range<usize>> + use<> {
+    let theirs = if base == current { Vec::new() } else { diff_lines(&bare(base), &bare(current)).spans };
+    move |range| collision(&theirs, range).is_none().then(|| place_in_current(&theirs, range))
+}
+
+fn collision<'span>(theirs: &'span [Span], range: &Range<usize>) -> Option<&'span Span> {
+    let nearby = &theirs[theirs.partition_point(|span| span.old.end < range.start)..];
+    nearby.iter().take_while(|span| span.old.start <= range.end).find(|span| collide(&span.old, range))
+}
+
+fn merge_by(pairing: Pairing, base: &[&[u8]], target: &[&[u8]], current: &[&[u8]]) -> Merge {
     let (bare_base, bare_target, bare_current) = (bare(base), bare(target), bare(current));
-    let theirs = diff_lines(&bare_base, &bare_current).spans;
+    let theirs = diff_lines_by(pairing, &bare_base, &bare_current).spans;
     let ending = usual_ending(current).or(usual_ending(base)).unwrap_or(b"\n");
     let converted = usual_ending(base).is_some_and(|was| was != ending);
 
     let mut lines: Vec<(&[u8], &[u8])> = Vec::with_capacity(current.len());
-    let mut position = 0;
-    for ours in diff_lines(base, target).spans {
-        let nearby = &theirs[theirs.partition_point(|span| span.old.end < ours.old.start)..];
-        let mut nearby = nearby.iter().take_while(|span| span.old.start <= ours.old.end);
-        if let Some(other) = nearby.find(|span| collide(&span.old, &ours.old)) {
-            if already_made(&ours, other, &bare_target, &bare_current) {
-                continue;
-            }
-            return None;
+    let (mut position, mut conflicts) = (0, Vec::new());
+    for ours in diff_lines_by(pairing, base, target).spans {
+        if let Some(other) = collision(&theirs, &ours.old) {
+            conflicts.extend((!already_made(&ours, other, &bare_target, &bare_current)).then_some(other.new.start));
+            continue;
         }
         let place = place_in_current(&theirs, &ours.old);
-        lines.extend(current.get(position..place.start)?.iter().map(|line| split_ending(line)));
+        lines.extend(current[position..place.start].iter().map(|line| split_ending(line)));
         lines.extend(target[ours.new.clone()].iter().map(|line| match split_ending(line) {
             (text, own) if converted && !own.is_empty() => (text, ending),
             unchanged => unchanged,
@@ -48,8 +75,8 @@ pub fn merge(base: &[&[u8]], target: &[&[u8]], current: &[&[u8]]) -> Option<Vec<
         // A final newline that was added or removed since stays so.
         if !ours.old.is_empty() && !ours.new.is_empty() {
             let (was, is) = (split_ending(base[ours.old.end - 1]).1, split_ending(current[place.end - 1]).1);
-            if was != is {
-                lines.last_mut()?.1 = is;
+            if let Some(last) = lines.last_mut().filter(|_| was != is) {
+                last.1 = is;
             }
         }
         position = place.end;
@@ -61,7 +88,7 @@ pub fn merge(base: &[&[u8]], target: &[&[u8]], current: &[&[u8]]) -> Option<Vec<
         merged.extend_from_slice(text);
         merged.extend_from_slice(if own.is_empty() && index + 1 < lines.len() { ending } else { own });
     }
-    Some(merged)
+    Merge { bytes: merged, conflicts }
 }
 
 fn bare<'line>(lines: &[&'line [u8]]) -> Vec<&'line [u8]> {
@@ -83,6 +110,10 @@ fn collide(one: &Range<usize>, other: &Range<usize>) -> bool {
 /// Whether the other edit is ours, perhaps with more right before or after it.
 fn already_made(ours: &Span, other: &Span, target: &[&[u8]], current: &[&[u8]]) -> bool {
     let (wanted, found) = (&target[ours.new.clone()], &current[other.new.clone()]);
+    // Other lines that merely begin or end like the missing ones are not those lines.
+    if ours.old.is_empty() {
+        return wanted == found && other.old.is_empty();
+    }
     if wanted.is_empty() {
         return found.is_empty() && other.old.start <= ours.old.start && ours.old.end <= other.old.end;
     }

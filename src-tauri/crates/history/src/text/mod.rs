@@ -8,10 +8,10 @@ mod merge;
 mod unified;
 mod words;
 
-pub use diff::{Diff, LineCounts, Span, diff_lines, map_range};
+pub use diff::{Diff, LineCounts, Span, diff_lines};
 pub use encoding::{Decoded, Encoding, decode};
 pub use endings::{line_ending, usual_ending, with_endings_of, with_line_feeds};
 pub use lines::{Text, split_lines};
-pub use merge::{apply_spans, merge};
+pub use merge::{Merge, apply_spans, merge, relocate};
 pub use unified::{Summary, summarize, write_hunks};
 pub use words::word_marks;

@@ -74,6 +74,7 @@ impl History {
             plan.markings.iter().try_for_each(|marking| marks::put_marking(connection, marking))?;
             plan.undone.iter().try_for_each(|undone| marks::add_undone(connection, step, undone))?;
             plan.redone.iter().try_for_each(|id| marks::remove_undone(connection, *id))?;
+            plan.rewinding.iter().try_for_each(|rewinding| journal::note_rewinding(connection, step, *rewinding))?;
             for replacement in &plan.replacements {
                 journal::add_replacement(connection, &plan.origin, replacement)?;
             }
@@ -111,7 +112,7 @@ impl History {
             let torn = match &bytes {
                 Some(bytes)
                     if fs::symlink_metadata(&location)
-                        .is_ok_and(|found| must_rewrite_in_place(&found, write.after)) =>
+                        .is_ok_and(|found| must_rewrite_in_place(&location, &found, write.after)) =>
                 {
                     write.before.is_file()
                         && (objects.content(write.after)?.starts_with(bytes)

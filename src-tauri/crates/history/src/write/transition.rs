@@ -23,11 +23,14 @@ pub struct Transition<'write> {
     pub token: u64,
 }
 
-/// Replacing such a file would part it from its other names, or from its owner.
-pub fn must_rewrite_in_place(metadata: &Metadata, after: State) -> bool {
+/// Replacing such a file would part it from its other names or from its owner, or needs a right to
+/// its folder that is missing.
+pub fn must_rewrite_in_place(location: &Path, metadata: &Metadata, after: State) -> bool {
     metadata.is_file()
         && after.is_file()
-        && ((platform::is_hard_linked(metadata) && after.is_hard_linked()) || !platform::can_copy_ownership(metadata))
+        && ((platform::is_hard_linked(metadata) && after.is_hard_linked())
+            || !platform::can_copy_ownership(metadata)
+            || location.parent().is_some_and(|folder| !platform::can_create_in(folder)))
 }
 
 /// A folder cannot be renamed over, or rename over a file, so the path is absent for a moment.
@@ -107,7 +110,7 @@ impl Transition<'_> {
             let mode_alone = write.after.is_file()
                 && write.before.object() == Some(object)
                 && (write.after.is_hard_linked() || !platform::is_hard_linked(original));
-            if mode_alone || must_rewrite_in_place(original, write.after) {
+            if mode_alone || must_rewrite_in_place(&location, original, write.after) {
                 return Ok(None);
             }
         }

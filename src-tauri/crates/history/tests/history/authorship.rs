@@ -119,3 +119,16 @@ fn writers_in_parallel_all_land() {
     assert_eq!(world.text("log").lines().count(), 40);
     assert_eq!(world.listed(None), [""; 0], "no command is blamed for what the tools wrote");
 }
+
+#[test]
+fn an_edit_over_the_agents_line_is_not_shown_as_the_agents() {
+    let world = World::new();
+    world.put("a", lines(9, &[]));
+    world.tool("a", lines(9, &[(1, "tool")]));
+    world.put("a", lines(9, &[(1, "mine")]));
+    world.tool("a", lines(9, &[(1, "mine"), (9, "tool")]));
+    let patch = String::from_utf8(world.history.patch(&scope(None)).unwrap()).unwrap();
+    assert!(patch.contains("+tool") && !patch.contains("mine"), "{patch}");
+    let diff = world.history.diff(&diff_of("a", None)).unwrap();
+    assert!(diff.file.edited_since && diff.hunks.len() == 1);
+}

@@ -67,9 +67,9 @@ fn an_ignored_folder_is_named_and_its_tracked_files_are_covered() {
     );
     world.command("rm -r out; mkdir -p fresh/out; echo x > fresh/out/x");
     assert_eq!(world.listed(None), ["out/deep/tracked deleted command pending"]);
-    assert_eq!(world.uncovered(), ["fresh/out/", "out/"]);
+    assert_eq!(world.uncovered(), ["out/", "fresh/out/"]);
     let report = world.undo(undo());
-    assert!(report.notes.iter().any(|note| note.contains("out/ (ignored folder)")), "{:?}", report.notes);
+    assert!(report.notes.iter().any(|note| note.contains("out/ (ignored folder, removed)")), "{:?}", report.notes);
     assert_eq!(
         world.shell("cat out/deep/tracked fresh/out/x; ls out; ls -ld out | cut -c1-10"),
         "1\nx\ndeep\ndrwx------\n"
@@ -123,7 +123,7 @@ fn large_and_special_files_are_named_and_one_that_grew_comes_back() {
     let world = World::with_rules(Rules { max_file_bytes: 100, ..Rules::default() });
     world.shell("seq 100 | tee changed removed untouched; echo small | tee grown piped");
     world.command("echo x >> changed; rm removed piped; seq 100 >> grown; mkfifo pipe piped");
-    assert_eq!(world.uncovered(), ["changed", "pipe", "piped", "removed"]);
+    assert_eq!(world.uncovered(), ["removed", "changed", "pipe", "piped"]);
     let conflicts = world.undo(Undo { on_conflict: OnConflict::Restore, ..undo() }).conflicts;
     assert_eq!((conflicts[0].path.as_str(), conflicts[0].can_restore), ("piped", false));
     world.shell("rm piped");
@@ -201,4 +201,30 @@ fn the_store_is_private_versioned_and_set_aside_when_damaged() {
     let (history, set_aside) = History::open(&world.root, &world.outside("broken"), Rules::default()).unwrap();
     assert!(std::fs::read_to_string(set_aside.unwrap()).unwrap().ends_with("5000\n"));
     assert_eq!(history.capture_now(&|_| {}).unwrap(), 1);
+}
+
+#[test]
+fn what_a_command_moved_in_from_an_uncovered_place_is_never_deleted() {
+    let world = World::after(
+        "printf '/data/\\n/server/uploads/\\n' > .gitignore; mkdir -p data/raw server/uploads
+         echo only | tee data/raw/deep server/uploads/photo ../download; echo code > server/main",
+    );
+    // Without birth times the file system cannot tell a moved file from a new one.
+    std::fs::metadata(world.root.join("server/main")).unwrap().created().expect("this test needs birth times");
+    std::thread::sleep(Duration::from_millis(30));
+    world.command("mv server backend; mv data/raw/deep ../download .; echo new > ../made; mv ../made .");
+    assert_eq!(world.uncovered(), ["server/uploads/", "backend/uploads", "deep", "download"]);
+    assert!(world.undo(undo()).applied);
+    assert_eq!(world.shell("find * -type f | sort"), "backend/uploads/photo\ndeep\ndownload\nserver/main\n");
+}
+
+#[test]
+fn losses_that_undo_cannot_mend_are_said_even_with_nothing_to_undo() {
+    let world = World::after("git init -q; echo data/ > .gitignore; mkdir data; echo only > data/a");
+    std::thread::sleep(Duration::from_millis(30));
+    world.command("rm -rf data .git; git init -q");
+    assert_eq!(
+        world.undo(undo()).notes,
+        ["Not covered, so not taken back: .git/ (git's own folder, removed), data/ (ignored folder, removed)."]
+    );
 }

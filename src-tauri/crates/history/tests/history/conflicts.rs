@@ -50,6 +50,17 @@ fn an_edit_that_a_redo_replaced_comes_back_with_undo() {
 }
 
 #[test]
+fn a_conflict_names_its_line_and_comes_with_the_rest_merged() {
+    let world = World::new();
+    world.put("a", lines(9, &[]));
+    world.tool("a", lines(9, &[(3, "agent"), (7, "agent")]));
+    world.put("a", lines(9, &[(1, "mine"), (3, "agent"), (7, "mine")]));
+    let conflict = world.undo(undo()).conflicts.remove(0);
+    assert!(conflict.reason.ends_with("at line 7"));
+    assert_eq!(conflict.partly_merged, Some(lines(9, &[(1, "mine"), (7, "mine")])));
+}
+
+#[test]
 fn what_is_already_as_it_should_be_is_no_conflict() {
     let world = World::after("seq 9 | tee edited deleted");
     let original = world.tree();

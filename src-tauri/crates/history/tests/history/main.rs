@@ -3,6 +3,7 @@
 
 mod authorship;
 mod capture;
+mod code;
 mod conflicts;
 mod journal;
 mod laws;

@@ -63,7 +63,7 @@ fn hunks_are_kept_and_undone_apart() {
     );
     assert_eq!((diff.file.state, diff.file.edited_since), (ReviewState::Mixed, false));
     let pending = world.history.diff(&ReadDiff { pending_only: true, ..diff_of("a", None) }).unwrap().hunks;
-    assert_eq!(Vec::from_iter(pending.into_iter().map(|hunk| hunk.id.unwrap())), ids[2..]);
+    assert_eq!(Vec::from_iter(pending.into_iter().map(|hunk| hunk.new_start)), [8]);
     world.undo(undo());
     assert_eq!(world.text("a"), lines(9, &[(1, "kept")]));
     world.redo(redo());
@@ -125,14 +125,23 @@ fn a_folder_goes_with_the_last_of_its_files() {
 }
 
 #[test]
-fn a_rewind_cuts_between_two_edits_of_one_file() {
-    let world = World::new();
+fn a_rewind_is_a_change_of_the_running_round() {
+    let mut world = World::new();
     (1..=3).for_each(|number| world.tool("a", lines(number, &[])));
     let steps = world.history.steps(SESSION).unwrap();
-    world.history.rewind(SESSION, steps[1].step, &NoBuffers).unwrap();
-    assert_eq!(world.text("a"), lines(1, &[]));
-    world.redo(redo());
+    world.round = 2;
+    world.history.rewind(world.origin(SESSION, "rewind"), steps[1].step, &NoBuffers).unwrap();
+    assert_eq!((world.text("a"), world.listed(Some(2))), (lines(1, &[]), vec!["a modified tool pending".to_owned()]));
+    assert_eq!(
+        Vec::from_iter(world.history.steps(SESSION).unwrap().iter().map(|step| step.rewound)),
+        [false, true, true, true]
+    );
+    world.history.redo_rewind(world.origin(SESSION, "redo"), &NoBuffers).unwrap();
     assert_eq!(world.text("a"), lines(3, &[]));
+
+    world.undo(Undo { all: true, ..undo() });
+    assert!(world.history.redo_rewind(world.origin(SESSION, "redo"), &NoBuffers).unwrap().paths.is_empty());
+    assert!(!world.has("a"), "the agent cannot redo what the user undid");
 }
 
 #[test]

@@ -4,7 +4,8 @@ use crate::random::seeds;
 
 fn merged(base: &str, target: &str, current: &str) -> Option<String> {
     let [base, target, current] = [base, target, current].map(|text| split_lines(text.as_bytes()));
-    merge(&base, &target, &current).map(|bytes| String::from_utf8(bytes).unwrap())
+    let merged = merge(&base, &target, &current);
+    merged.conflicts.is_empty().then(|| String::from_utf8(merged.bytes).unwrap())
 }
 
 #[test]
@@ -20,6 +21,7 @@ fn merges_by_example() {
         ("a\r\nB\r\n", "a\r\nb\r\nb2\r\n", "a\nB\nc\n", Some("a\nb\nb2\nc\n")),
         ("a\nB\nc\n", "a\nb\nc\n", "a\nb\nmine\n", Some("a\nb\nmine\n")),
         ("a\nB\nc\n", "a\nb\nc\n", "a\nmine\nc\n", None),
+        ("a\nfn\n", "a\n@guard\nfn\n", "a\n@guard\nmine\nfn\n", None),
         ("a\nB\nC\n", "a\n", "a\nB\nmine\nC\n", None),
         ("a\nc\n", "a\nb\nc\n", "a\nmine\nc\n", None),
     ];

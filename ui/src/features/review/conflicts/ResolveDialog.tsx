@@ -44,11 +44,11 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
     return kinds.get(conflict.path) ?? before ?? "skip";
   }
 
-  function textOf({ path, current, restored }: Conflict): string {
+  function textOf({ path, current, restored, partly_merged }: Conflict): string {
     const before = earlier.get(path)?.choice;
     const written = texts.get(path) ?? (before?.type === "text" ? before.text : undefined);
     // The file gets its own line endings back when it is written.
-    return written ?? (current.text ?? restored.text ?? "").replaceAll("\r\n", "\n");
+    return written ?? (partly_merged ?? current.text ?? restored.text ?? "").replaceAll("\r\n", "\n");
   }
 
   function chooseAll(kind: Kind): void {
@@ -71,7 +71,10 @@ export function ResolveDialog({ verb, conflicts, otherFiles, earlier, answer }: 
     return {
       skip: "The file stays as it is now.",
       restore: "The restored version replaces the file, later edits included.",
-      text: "The file becomes what you write here.",
+      text:
+        conflict.partly_merged === null
+          ? "The file becomes what you write here."
+          : "All that is not in conflict is merged already. The file becomes what you write here.",
     }[kindOf(conflict)];
   }
 
