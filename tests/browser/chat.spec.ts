@@ -331,8 +331,6 @@ test("a round whose process was killed can be continued", async ({ page, world, 
   const terminal = world.spawn(cliProgram(), ["run", "Write a.txt"]);
   await expect(conversation(page)).toContainText("Last words");
   await stopProcess(terminal, "SIGKILL");
-  // No event tells of a kill. The next look at the session finds it, and stopping is such a look.
-  await page.keyboard.press("Escape");
 
   await button(page, "Continue").click();
   await expect(conversation(page)).toContainText("Picked up.");

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use belay_protocol::*;
 
@@ -6,13 +7,14 @@ use super::review::{announce, workspace_of};
 use crate::Result;
 use crate::app::App;
 
-fn complete(app: &App, session: Session) -> Result<Session> {
+fn complete(app: &Arc<App>, session: Session) -> Result<Session> {
     let session = app.settled(session)?;
+    app.outlive_round(&session);
     let pending_files = app.workspaces.of_session(&session.workspace)?.workspace.history.pending_files(&session.id)?;
     Ok(Session { pending_files, ..session })
 }
 
-pub fn list(app: &App, request: InWorkspace) -> Result<Vec<Session>> {
+pub fn list(app: &Arc<App>, request: InWorkspace) -> Result<Vec<Session>> {
     let paths = app.workspaces.paths(&request.workspace)?;
     app.feed
         .record
@@ -22,7 +24,7 @@ pub fn list(app: &App, request: InWorkspace) -> Result<Vec<Session>> {
         .collect()
 }
 
-pub fn events(app: &App, request: ReadEvents) -> Result<SessionEvents> {
+pub fn events(app: &Arc<App>, request: ReadEvents) -> Result<SessionEvents> {
     let session = complete(app, app.session(&request.session)?)?;
     Ok(SessionEvents { events: app.feed.record.events(&session.id, request.after.unwrap_or(0))?, session })
 }

@@ -1,6 +1,6 @@
 //! Stop and approvals arrive as events, so they work the same from every process.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use belay_agent::Decision;
 use belay_protocol::{Event, EventBody};
@@ -19,6 +19,8 @@ struct Control {
 pub struct Controls {
     running: Mutex<HashMap<String, Control>>,
     ended: Notify,
+    /// Sessions whose round runs in another process, and whose end a thread here waits for.
+    awaited: Mutex<HashSet<String>>,
 }
 
 impl Controls {
@@ -31,6 +33,15 @@ impl Controls {
     pub fn unregister(&self, session: &str) {
         self.running.lock().remove(session);
         self.ended.notify_waiters();
+    }
+
+    /// False if the round is this process's own, or is waited for already.
+    pub fn begin_awaiting(&self, session: &str) -> bool {
+        !self.running.lock().contains_key(session) && self.awaited.lock().insert(session.to_owned())
+    }
+
+    pub fn end_awaiting(&self, session: &str) {
+        self.awaited.lock().remove(session);
     }
 
     pub fn expect_decision(&self, session: &str, call: &str) -> oneshot::Receiver<Decision> {

@@ -1,5 +1,6 @@
 //! One round at a time in a session, and an end for every round that started.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use belay_agent::{Conversation, interrupted_call};
@@ -22,6 +23,22 @@ impl App {
             return self.end_abandoned_round(&session.id);
         }
         Ok(session)
+    }
+
+    /// A process that is killed records nothing, so a window would show its round as running for
+    /// ever. This waits for the round's lock, and ends the round if its process has not.
+    pub(crate) fn outlive_round(self: &Arc<Self>, session: &Session) {
+        if !session.running || !self.controls.begin_awaiting(&session.id) {
+            return;
+        }
+        let (app, id) = (self.clone(), session.id.clone());
+        std::thread::spawn(move || {
+            let lock = FileLock::wait(&app.folders.session_lock(&id)).map_err(Error::from);
+            app.controls.end_awaiting(&id);
+            if let Err(error) = lock.and_then(|_held| app.end_abandoned_round(&id)) {
+                app.feed.report(error);
+            }
+        });
     }
 
     /// Keeps rounds out of the session while the lock is held. A running one is an error, unless
