@@ -275,13 +275,31 @@ impl Planned {
 /// Where a reversal meets a conflict, the result goes on from its stored version: that is "restore".
 fn reverse(item: &Item, mut state: State, objects: &Objects<'_>) -> Result<(State, Option<Clash>)> {
     let mut first_clash = None;
-    for reversal in &item.reversals {
-        state = reversal.onto(state, objects)?.unwrap_or_else(|clash| {
-            first_clash.get_or_insert(clash);
-            reversal.with_links(reversal.target, state)
-        });
+    for (index, reversal) in item.reversals.iter().enumerate() {
+        state = match reversal.onto(state, objects)? {
+            Ok(merged) => merged,
+            Err(mut clash) => {
+                if first_clash.is_none() {
+                    let text = clash.partly_merged.map(|bytes| state.with_object(objects.add(bytes)));
+                    clash.partly_merged =
+                        text.map(|text| merge_what_merges(&item.reversals[index + 1..], text, objects)).transpose()?;
+                    first_clash = Some(clash);
+                }
+                reversal.with_links(reversal.target, state)
+            }
+        };
     }
     Ok((state, first_clash))
+}
+
+fn merge_what_merges(reversals: &[Reversal], mut text: State, objects: &Objects<'_>) -> Result<Vec<u8>> {
+    for reversal in reversals {
+        text = match reversal.onto(text, objects)? {
+            Ok(merged) => merged,
+            Err(clash) => clash.partly_merged.map_or(text, |bytes| text.with_object(objects.add(bytes))),
+        };
+    }
+    Ok(objects.content(text)?.to_vec())
 }
 
 fn version(outcome: &Outcome) -> Result<String> {

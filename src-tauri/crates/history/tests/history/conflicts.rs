@@ -51,11 +51,13 @@ fn an_edit_that_a_redo_replaced_comes_back_with_undo() {
 
 #[test]
 fn a_conflict_names_its_line_and_comes_with_the_rest_merged() {
-    let world = World::new();
+    let mut world = World::new();
     world.put("a", lines(9, &[]));
-    world.tool("a", lines(9, &[(3, "agent"), (7, "agent")]));
-    world.put("a", lines(9, &[(1, "mine"), (3, "agent"), (7, "mine")]));
-    let conflict = world.undo(undo()).conflicts.remove(0);
+    world.tool("a", lines(9, &[(3, "agent")]));
+    world.round = 2;
+    world.tool("a", lines(9, &[(3, "agent"), (5, "agent"), (7, "agent")]));
+    world.put("a", lines(9, &[(1, "mine"), (3, "agent"), (5, "agent"), (7, "mine")]));
+    let conflict = world.undo(Undo { all: true, ..undo() }).conflicts.remove(0);
     assert!(conflict.reason.ends_with("at line 7"));
     assert_eq!(conflict.partly_merged, Some(lines(9, &[(1, "mine"), (7, "mine")])));
 }
