@@ -19,6 +19,10 @@ export type Methods = {
   "workspace.forget": { parameters: InWorkspace; result: Done };
   /** Completes a folder's path, for choosing one without a system dialog. */
   "workspace.browse": { parameters: BrowseFolders; result: FolderChoices };
+  /** Chooses whether the workspace's own settings take effect. */
+  "workspace.trust": { parameters: SetTrust; result: WorkspaceInfo };
+  /** What holds the agent's commands in on this system, and what does not. */
+  "workspace.sandbox": { parameters: InWorkspace; result: SandboxStatus };
   /** What the window stored for this workspace, by key. */
   "workspace.state": { parameters: InWorkspace; result: { [key in string]: StoredValue } };
   /** Stores one value of the window, such as its layout, tabs or a draft. */
@@ -31,12 +35,20 @@ export type Methods = {
   "files.save": { parameters: SaveFile; result: Saved };
   /** Stores unsaved text, so that it survives a crash and Undo merges into it. */
   "files.put_buffer": { parameters: PutBuffer; result: Done };
+  /** One of the eight file operations, as the user's own change. */
+  "files.operate": { parameters: Operate; result: StoredValue };
   /** Files whose paths fit a query, best first. */
   "files.find": { parameters: FindFiles; result: Array<FileMatch> };
   /** A workspace's sessions, newest first. */
   "sessions.list": { parameters: InWorkspace; result: Array<Session> };
   /** A session and its events. */
   "sessions.events": { parameters: ReadEvents; result: SessionEvents };
+  /** Sets a session's agent, mode, folders or policy, from its next round on. */
+  "sessions.configure": { parameters: ConfigureSession; result: Session };
+  /** Deletes a session and its record. What it changed stays, and counts as kept. */
+  "sessions.delete": { parameters: InSession; result: Done };
+  /** Lines of the original of a result that was cut. */
+  "sessions.original": { parameters: ReadOriginal; result: Original };
   /** Rewinds the conversation to a prompt, and reverts or keeps the files changed since. */
   "sessions.restore_checkpoint": { parameters: RestoreCheckpoint; result: CheckpointResult };
   /** Starts a round and returns at once. Its events follow as notices. */
@@ -45,6 +57,38 @@ export type Methods = {
   "rounds.stop": { parameters: InSession; result: Done };
   /** Answers an `approval_asked` event. */
   "rounds.answer": { parameters: AnswerApproval; result: Done };
+  /** The built-in agents, the user's and the workspace's, one for each name. */
+  "agents.list": { parameters: InWorkspace; result: Array<Agent> };
+  /** Reads an agent's text without saving it. An error names the line. */
+  "agents.check": { parameters: CheckAgent; result: AgentPreview };
+  /** Writes or deletes an agent's file. */
+  "agents.save": { parameters: SaveAgent; result: Done };
+  /** Every tool of an agent in a mode, with the first gate that stops it. */
+  "agents.tools": { parameters: ListTools; result: Array<ToolStatus> };
+  /** The commands that can be typed in the chat. */
+  "typed.list": { parameters: Nothing; result: Array<TypedCommand> };
+  /** Completes a typed command's name, path or word. */
+  "typed.complete": { parameters: CompleteTyped; result: Array<Completion> };
+  /** Runs a typed command. One that fails is an error, and nothing is recorded. */
+  "typed.run": { parameters: RunTyped; result: TypedResult };
+  /** This process's jobs in a workspace, newest first. */
+  "jobs.list": { parameters: InWorkspace; result: Array<Job> };
+  /** A piece of a job's output. */
+  "jobs.read": { parameters: ReadJob; result: OutputPiece };
+  /** Ends a job's whole tree, and returns once it is gone. */
+  "jobs.stop": { parameters: AtJob; result: Done };
+  /** Starts the user's shell in a new terminal. */
+  "terminals.open": { parameters: OpenTerminal; result: Terminal };
+  /** This process's terminals in a workspace, oldest first. One that has exited stays until it is closed. */
+  "terminals.list": { parameters: InWorkspace; result: Array<Terminal> };
+  /** A piece of a terminal's output. */
+  "terminals.read": { parameters: ReadTerminal; result: OutputPiece };
+  /** Types into a terminal. Calls run side by side, so await one before making the next. */
+  "terminals.write": { parameters: WriteTerminal; result: Done };
+  /** Tells a terminal its size. */
+  "terminals.resize": { parameters: ResizeTerminal; result: Done };
+  /** Ends a terminal and all that runs in it. */
+  "terminals.close": { parameters: AtTerminal; result: Done };
   /** The files that a round or a session changed. */
   "review.changes": { parameters: ListChanges; result: Changes };
   /** Both versions of one changed file, and its hunks. */
@@ -71,11 +115,65 @@ export type Methods = {
   "settings.models": { parameters: ListModels; result: Models };
 };
 
+export type Agent = { name: string, source: AgentSource, 
+/**
+ * The absolute path of its file. Null for a built-in one.
+ */
+file: string | null, text: string, 
+/**
+ * Null when there is an error.
+ */
+definition: AgentDefinition | null, 
+/**
+ * Why it cannot be used: its file is wrong, or its workspace is not trusted.
+ */
+error: WireError | null, };
+
+/**
+ * An agent's file, with `coder`'s value for each key that it leaves out.
+ */
+export type AgentDefinition = { description: string, 
+/**
+ * Null for the one in the settings.
+ */
+model: string | null, capabilities: Array<Capability>, 
+/**
+ * Names of tools, and `group:` entries.
+ */
+deny: Array<string>, toolset: Toolset, 
+/**
+ * Seconds.
+ */
+shell_timeout: number, max_tool_rounds: number, stage_changes: boolean, license_headers: boolean, instructions: string, 
+/**
+ * Sentences about what is allowed and probably a slip, such as denying a tool that does not exist.
+ */
+warnings: Array<string>, };
+
+export type AgentPreview = { definition: AgentDefinition, 
+/**
+ * In Build mode.
+ */
+tools: Array<ToolStatus>, };
+
+/**
+ * A later one takes the place of an earlier one of the same name.
+ */
+export type AgentSource = "built_in" | "user" | "workspace";
+
 export type AnswerApproval = { session: string, call: string, allow: boolean, 
+/**
+ * Also store the request's `always` rules.
+ */
+always?: boolean, 
 /**
  * Passed to the model with a denial.
  */
-note?: string, };
+note?: string, 
+/**
+ * A value for each of the request's `keys`. They are never recorded.
+ */
+values?: { [key in string]: string }, };
 
 export type AppInfo = { version: string, 
 /**
@@ -93,14 +191,32 @@ export type ApprovalRequest = {
  */
 title: string, 
 /**
- * The command or path in question.
+ * The command, path or address in question.
  */
-subject: string, reason: string, };
+subject: string, reason: string, 
+/**
+ * The parts of a command that caused the question.
+ */
+objections?: Array<Objection>, 
+/**
+ * What "always" would store. With none, it cannot be chosen.
+ */
+always?: Array<Rule>, 
+/**
+ * Variables whose values the user types, to allow it.
+ */
+keys?: Array<string>, 
+/**
+ * What allowing a file edit would change.
+ */
+edits?: Array<EditDetail>, };
 
 /**
  * How a round's questions are answered.
  */
 export type Approvals = "ask" | "deny" | "allow";
+
+export type AtJob = { pid: number, };
 
 export type AtPath = { workspace: string, 
 /**
@@ -108,10 +224,14 @@ export type AtPath = { workspace: string,
  */
 path: string, };
 
+export type AtTerminal = { terminal: string, };
+
 /**
  * Who made a change.
  */
 export type Author = "tool" | "command" | "background" | "user";
+
+export type Autonomy = "ask" | "auto" | "full";
 
 export type BrowseFolders = { 
 /**
@@ -130,11 +250,37 @@ summary?: string,
 /**
  * For a call that wrote one file.
  */
-edit?: EditDetail, exit_code?: number, 
+edit?: EditDetail, 
+/**
+ * For a call that wrote several.
+ */
+edits?: Array<EditDetail>, exit_code?: number, 
 /**
  * A command's output with its colour codes, cut in the middle only when it is huge.
  */
-output?: string, };
+output?: string, 
+/**
+ * The command goes on as the job with this pid.
+ */
+job?: number, 
+/**
+ * The image that the model was sent.
+ */
+image?: Image, 
+/**
+ * The card that `setup_repo` shows.
+ */
+repo_setup?: RepoSetup, 
+/**
+ * The id under which `sessions.original` has what was cut from the result.
+ */
+original?: string, 
+/**
+ * The tools that the call added to the request.
+ */
+loaded?: Array<string>, };
+
+export type Capability = "coding" | "desktop" | "browser" | "data" | "management" | "orchestration";
 
 export type ChangedFile = { path: string, status: FileStatus, 
 /**
@@ -166,6 +312,12 @@ can_undo: boolean, can_redo: boolean, };
 
 export type Check = { name: string, state: CheckState, detail: string, hint: string | null, };
 
+export type CheckAgent = { workspace: string, 
+/**
+ * The whole Markdown file.
+ */
+text: string, };
+
 export type CheckState = "good" | "warning" | "problem";
 
 export type CheckpointResult = { 
@@ -179,6 +331,43 @@ restored: boolean,
 prompt: string, undo: UndoReport | null, };
 
 export type Choice = { "type": "skip" } | { "type": "restore" } | { "type": "text", text: string, };
+
+export type CompleteTyped = { workspace: string, 
+/**
+ * The composer's text up to the cursor.
+ */
+text: string, };
+
+export type Completion = { 
+/**
+ * What takes the place of the text that was given.
+ */
+text: string, label: string, detail: string, };
+
+/**
+ * What is left out stays as it is.
+ */
+export type ConfigureSession = { workspace: string, 
+/**
+ * Leave it out to start a session.
+ */
+session?: string, agent?: string, mode?: Mode, 
+/**
+ * A folder outside the workspace, which tools may then use and Undo covers.
+ */
+add_folder?: string, 
+/**
+ * Tools lose it. What they changed there can still be undone.
+ */
+remove_folder?: string, 
+/**
+ * The tool that `policy` is for.
+ */
+tool?: string, 
+/**
+ * With `tool`: leave it out to go by the settings again.
+ */
+policy?: Permission, };
 
 export type Conflict = { path: string, 
 /**
@@ -229,7 +418,7 @@ patch: string, };
 
 export type EntryKind = "absent" | "text" | "binary" | "image" | "link" | "folder" | "not_covered";
 
-export type ErrorCode = "bad_request" | "unknown_method" | "not_found" | "not_a_file" | "not_a_directory" | "outside_workspace" | "changed_on_disk" | "busy" | "too_large" | "no_model" | "model_unreachable" | "key_refused" | "model_failed" | "bad_settings" | "newer_format" | "damaged" | "cancelled" | "io_error" | "internal";
+export type ErrorCode = "bad_request" | "unknown_method" | "not_found" | "not_a_file" | "not_a_directory" | "not_utf8" | "already_exists" | "not_empty" | "outside_workspace" | "changed_on_disk" | "busy" | "too_large" | "no_model" | "model_unreachable" | "key_refused" | "model_failed" | "bad_settings" | "newer_format" | "damaged" | "cancelled" | "io_error" | "internal";
 
 export type Event = { 
 /**
@@ -237,7 +426,8 @@ export type Event = {
  */
 sequence: number, session: string, 
 /**
- * Counts from 1. An event between rounds carries the latest round's number.
+ * Counts from 1. An event between rounds carries the latest round's number, and one
+ * before the first round carries 1.
  */
 round: number, 
 /**
@@ -247,11 +437,27 @@ time: number, } & ({ "type": "instructions", text: string, } | { "type": "round_
 /**
  * The replies are the tour's script, and no model wrote them.
  */
-scripted: boolean, } | { "type": "reply_piece", text: string, reasoning: string, } | { "type": "retry", reason: string, wait_ms: number, attempt: number, } | { "type": "reply", text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, } | { "type": "approval_asked", call: string, request: ApprovalRequest, } | { "type": "approval_decided", call: string, allowed: boolean, note: string | null, } | { "type": "call_start", call: string, } | { "type": "call_output", call: string, text: string, } | { "type": "call_end", call: string, tool: string, outcome: Outcome, 
+scripted: boolean, setup?: Setup, 
+/**
+ * What the model is told of the ways in which the setup differs from the one before.
+ */
+briefing?: string, } | { "type": "reply_piece", text: string, reasoning: string, } | { "type": "retry", reason: string, wait_ms: number, attempt: number, } | { "type": "reply", text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, } | { "type": "approval_asked", call: string, request: ApprovalRequest, } | { "type": "approval_decided", call: string, allowed: boolean, note: string | null, } | { "type": "call_start", call: string, } | { "type": "call_output", call: string, text: string, } | { "type": "call_end", call: string, tool: string, outcome: Outcome, 
 /**
  * The text that the model is sent.
  */
-result: string, duration_ms: number, detail: CallDetail, } | { "type": "warning", message: string, } | { "type": "stop_requested" } | { "type": "round_end", stop: Stop, error: WireError | null, 
+result: string, duration_ms: number, detail: CallDetail, } | { "type": "images_dropped" } | { "type": "typed_start", id: string, text: string, 
+/**
+ * The pid under which `jobs.read` has its output while it runs.
+ */
+job: number | null, } | { "type": "typed_end", id: string, outcome: Outcome, 
+/**
+ * In full and with its colour codes, cut in the middle only when it is huge.
+ */
+output: string, exit_code: number | null, 
+/**
+ * What the model is sent with the next prompt, if anything.
+ */
+for_model: string | null, } | { "type": "configured" } | { "type": "stop_jobs_requested" } | { "type": "warning", message: string, } | { "type": "stop_requested" } | { "type": "round_end", stop: Stop, error: WireError | null, 
 /**
  * As the round left them. `review.changes` has their present state.
  */
@@ -323,6 +529,11 @@ folder: boolean,
  */
 ignored: boolean, };
 
+/**
+ * In the order in which they are passed.
+ */
+export type Gate = "capability" | "definition" | "runtime" | "mode";
+
 export type HistorySize = { bytes: number, location: string, };
 
 /**
@@ -338,6 +549,12 @@ id: string | null, state: ReviewState,
  */
 old_start: number, old_count: number, new_start: number, new_count: number, old_marks: Array<WordMark>, new_marks: Array<WordMark>, };
 
+export type Image = { media_type: string, 
+/**
+ * In base64.
+ */
+data: string, };
+
 export type InSession = { session: string, };
 
 export type InWorkspace = { 
@@ -345,6 +562,21 @@ export type InWorkspace = {
  * The folder's absolute path.
  */
 workspace: string, };
+
+/**
+ * A command that went on after its call, or one that the user typed in the chat.
+ */
+export type Job = { pid: number, session: string, command: string, folder: string, 
+/**
+ * The absolute path of its log.
+ */
+log: string, 
+/**
+ * Milliseconds since 1970.
+ */
+started: number, ended: number | null, status: JobStatus, exit_code: number | null, by_user: boolean, sandboxed: boolean, };
+
+export type JobStatus = "running" | "exited" | "stopped";
 
 export type Keep = { session: string, 
 /**
@@ -389,21 +621,103 @@ pending_only?: boolean, };
  */
 export type ListModels = { base_url?: string, api_key?: string, };
 
+export type ListTools = { workspace: string, 
+/**
+ * Gives the defaults for the agent and the mode, and the session's own policy.
+ */
+session?: string, agent?: string, mode?: Mode, 
+/**
+ * Count the workspace as trusted for this call.
+ */
+trust?: boolean, };
+
+export type Mode = "build" | "plan" | "ask" | "debug" | "review";
+
 export type Models = { models: Array<string>, };
 
 export type Nothing = Record<symbol, never>;
 
-export type Notice = { "type": "event", workspace: string, event: Event, } | { "type": "files_changed", workspace: string, paths: Array<string>, } | { "type": "coverage", workspace: string, coverage: Coverage, } | { "type": "settings_changed" } | { "type": "problem", error: WireError, } | { "type": "lagged" };
+export type Notice = { "type": "event", workspace: string, event: Event, } | { "type": "files_changed", workspace: string, paths: Array<string>, } | { "type": "coverage", workspace: string, coverage: Coverage, } | { "type": "settings_changed" } | { "type": "jobs_changed", workspace: string, } | { "type": "terminals_changed", workspace: string, } | { "type": "output", source: string, } | { "type": "session_deleted", workspace: string, session: string, } | { "type": "problem", error: WireError, } | { "type": "lagged" };
+
+export type Objection = { 
+/**
+ * A piece of the command's own text.
+ */
+part: string, 
+/**
+ * Such as "it pushes to a remote".
+ */
+reason: string, };
 
 export type OnConflict = "abort" | "skip" | "restore";
 
+export type OpenTerminal = { workspace: string, columns?: number, rows?: number, };
+
+export type Operate = { workspace: string, 
+/**
+ * `show_file`, `create_file`, `modify_file`, `move_file`, `delete_file`, `create_directory`,
+ * `move_directory` or `delete_directory`.
+ */
+operation: string, 
+/**
+ * As the tool of that name takes them.
+ */
+arguments: unknown, };
+
+export type Original = { text: string, 
+/**
+ * The `offset` of the rest. Null at the end.
+ */
+next: number | null, };
+
 export type Outcome = "done" | "failed" | "denied" | "interrupted";
+
+/**
+ * The newest megabyte of a job's or terminal's output is held. A read gives up to 256 KiB of it.
+ * Once a read has reached the end, one `output` notice tells when there is more.
+ */
+export type OutputPiece = { 
+/**
+ * Raw bytes with their escape codes, in base64. A character may be split between pieces.
+ */
+data: string, 
+/**
+ * Where to read from next.
+ */
+next: number, 
+/**
+ * Bytes between `from` and this piece that are no longer held.
+ */
+skipped: number, 
+/**
+ * There is more already: read again without waiting for a notice.
+ */
+more: boolean, };
 
 export type Patch = { 
 /**
  * For `git apply`. In base64 when it is not UTF-8.
  */
 patch: string, base64: boolean, };
+
+/**
+ * Where several rules apply, the later of these wins.
+ */
+export type Permission = "allow" | "ask" | "deny";
+
+export type ProjectSetup = { 
+/**
+ * `Cargo`, `npm`, `Python`, `Go` or `Make`.
+ */
+kind: string, 
+/**
+ * The file by which it was recognised.
+ */
+manifest: string, 
+/**
+ * The program that its commands need.
+ */
+program: string, installed: boolean, install: string | null, build: string | null, test: string | null, run: string | null, };
 
 export type Prune = { workspace: string, 
 /**
@@ -435,6 +749,32 @@ export type ReadEvents = { session: string,
  */
 after?: number, };
 
+export type ReadJob = { pid: number, 
+/**
+ * The `next` of the read before. Leave it out for all that is held.
+ */
+from?: number, };
+
+export type ReadOriginal = { session: string, 
+/**
+ * From a call's `detail.original`.
+ */
+id: string, 
+/**
+ * The first line, from 1.
+ */
+offset?: number, 
+/**
+ * How many lines. At most 1 MiB is returned.
+ */
+limit?: number, };
+
+export type ReadTerminal = { terminal: string, 
+/**
+ * The `next` of the read before. Leave it out for all that is held.
+ */
+from?: number, };
+
 export type RecentWorkspace = { path: string, name: string, opened: number, exists: boolean, };
 
 export type Redo = { session: string, 
@@ -452,10 +792,25 @@ all?: boolean,
 paths?: Array<string>, dry_run?: boolean, on_conflict?: OnConflict, resolutions?: Array<Resolution>, stop_round?: boolean, };
 
 /**
+ * How to install, build, test and run a project.
+ */
+export type RepoSetup = { projects: Array<ProjectSetup>, 
+/**
+ * Named by an example dotenv file, and set neither in `.env` nor in the environment.
+ */
+missing_variables: Array<string>, 
+/**
+ * Where the launched app said that it listens.
+ */
+url: string | null, };
+
+/**
  * What a page sends on the WebSocket at `/v1/socket`, whose subprotocols are `belay` and
  * `token.TOKEN`.
  */
 export type RequestFrame = { id: number, method: string, parameters: unknown, };
+
+export type ResizeTerminal = { terminal: string, columns: number, rows: number, };
 
 export type Resolution = { path: string, choice: Choice, version?: string, };
 
@@ -483,6 +838,63 @@ export type ReviewState = "pending" | "kept" | "undone" | "mixed";
 
 export type RoundStarted = { session: string, round: number, };
 
+/**
+ * It names either a tool or a command.
+ */
+export type Rule = { tool?: string, 
+/**
+ * The words that a part of a command begins with, such as `git push`.
+ */
+command?: string, 
+/**
+ * The part must have no further words.
+ */
+exact?: boolean, permission: Permission, 
+/**
+ * The absolute path of the one workspace in which it holds. Leave it out for all.
+ */
+workspace?: string, };
+
+export type RunTyped = { workspace: string, 
+/**
+ * Leave it out to start a session.
+ */
+session?: string, 
+/**
+ * It begins with `/NAME` or `!`.
+ */
+text: string, };
+
+export type SandboxKind = "bubblewrap" | "landlock" | "seatbelt" | "none";
+
+export type SandboxStatus = { 
+/**
+ * What commands run in. `none` also under the autonomy `full`.
+ */
+kind: SandboxKind, autonomy: Autonomy, 
+/**
+ * Sentences about what is in force.
+ */
+in_force: Array<string>, 
+/**
+ * Sentences about what is not, and why.
+ */
+gaps: Array<string>, };
+
+export type SaveAgent = { workspace: string, 
+/**
+ * Letters, digits, `-` and `_`.
+ */
+name: string, 
+/**
+ * In the workspace's `.belay/agents`, and not in the user's settings.
+ */
+in_workspace?: boolean, 
+/**
+ * The whole Markdown file. Leave it out to delete the file.
+ */
+text?: string, };
+
 export type SaveFile = { workspace: string, path: string, 
 /**
  * With `\n` between lines. The file keeps its own endings and encoding.
@@ -501,7 +913,15 @@ export type SaveSettings = { base_url?: string, model?: string,
 /**
  * Goes to the keychain. Empty removes it.
  */
-api_key?: string, one_call_at_a_time?: boolean, max_tool_rounds?: number, theme?: Theme, max_file_mib?: number, cover_ignored_folders?: boolean, };
+api_key?: string, one_call_at_a_time?: boolean, max_tool_rounds?: number, theme?: Theme, max_file_mib?: number, cover_ignored_folders?: boolean, vision?: boolean, autonomy?: Autonomy, 
+/**
+ * All of them.
+ */
+rules?: Array<Rule>, sandbox_network?: boolean, sandbox_writable?: Array<string>, 
+/**
+ * Empty removes it.
+ */
+license_fallback?: string, };
 
 export type SaveState = { workspace: string, key: string, 
 /**
@@ -513,7 +933,12 @@ export type Saved = { version: string, };
 
 export type ServerFrame = { "type": "result", id: number, result: unknown, } | { "type": "error", id: number, error: WireError, } | { "type": "notice", notice: Notice, };
 
-export type Session = { id: string, workspace: string, title: string, agent: string, rounds: number, 
+export type Session = { id: string, workspace: string, title: string, agent: string, mode: Mode, 
+/**
+ * The absolute paths of the folders that were added to it. A changed file in one of them is
+ * named by its absolute path.
+ */
+folders: Array<string>, rounds: number, 
 /**
  * Milliseconds since 1970.
  */
@@ -531,6 +956,8 @@ export type SetCoverage = { workspace: string,
  */
 commands: boolean, };
 
+export type SetTrust = { workspace: string, trusted: boolean, };
+
 export type Settings = { 
 /**
  * The path of `config.toml`.
@@ -547,7 +974,36 @@ overridden_by: Array<string>, key_source: KeySource, one_call_at_a_time: boolean
 /**
  * Larger files are not covered by Undo.
  */
-max_file_mib: number, cover_ignored_folders: boolean, };
+max_file_mib: number, cover_ignored_folders: boolean, 
+/**
+ * The model is sent the images that it reads.
+ */
+vision: boolean, autonomy: Autonomy, rules: Array<Rule>, 
+/**
+ * Commands in the sandbox may use the network.
+ */
+sandbox_network: boolean, 
+/**
+ * More folders that they may write: absolute, or beginning with `~`.
+ */
+sandbox_writable: Array<string>, 
+/**
+ * The SPDX id for headers in a workspace that declares no licence.
+ */
+license_fallback: string | null, };
+
+/**
+ * What a round runs as.
+ */
+export type Setup = { agent: string, mode: Mode, 
+/**
+ * The folders that were added to the session.
+ */
+folders: Array<string>, 
+/**
+ * The tools that passed their gates.
+ */
+tools: Array<string>, };
 
 /**
  * One version of a path.
@@ -574,11 +1030,41 @@ session?: string, prompt: string,
 /**
  * Another model of the configured provider.
  */
-model?: string, approvals?: Approvals, };
+model?: string, approvals?: Approvals, 
+/**
+ * The session keeps it. The default is the session's own, or `coder`.
+ */
+agent?: string, 
+/**
+ * The session keeps it. The default is the session's own, or `build`.
+ */
+mode?: Mode, 
+/**
+ * Commands run as on a system that has no sandbox.
+ */
+no_sandbox?: boolean, 
+/**
+ * Count the workspace as trusted for this round.
+ */
+trust?: boolean, 
+/**
+ * End the session's jobs before the round's last event.
+ */
+stop_jobs?: boolean, };
 
 export type Stop = "done" | "cancelled" | "limit" | "error";
 
 export type StoredValue = unknown;
+
+export type Terminal = { id: string, 
+/**
+ * The shell's name.
+ */
+title: string, folder: string, pid: number, 
+/**
+ * Null while its shell runs.
+ */
+exit_code: number | null, };
 
 export type Theme = "system" | "dark" | "light";
 
@@ -592,11 +1078,51 @@ id: string, name: string,
  */
 arguments: string, };
 
+export type ToolStatus = { name: string, 
+/**
+ * The first that stops it. Null when the model has it.
+ */
+gate: Gate | null, reason: string | null, description: string, capability: Capability | null, 
+/**
+ * Such as `group:fs`.
+ */
+group: string | null, 
+/**
+ * It is not in the request until `tool_search` or a call loads it.
+ */
+on_demand: boolean, 
+/**
+ * The session's own policy for it.
+ */
+policy: Permission | null, };
+
+export type Toolset = "standard" | "compact";
+
 export type Tour = { workspace: string, 
 /**
  * The prompt to put in the composer.
  */
 prompt: string, };
+
+export type TypedCommand = { 
+/**
+ * With its slash. `!` stands for a shell command.
+ */
+name: string, 
+/**
+ * Its arguments, such as `PATH [containing TEXT]`.
+ */
+usage: string, description: string, };
+
+export type TypedResult = { session: string, 
+/**
+ * Names its `typed_start` and `typed_end` events.
+ */
+id: string, 
+/**
+ * A shell command goes on as this job, and its `typed_end` comes later.
+ */
+job: number | null, output: string, };
 
 export type Uncovered = { path: string, reason: string, };
 
@@ -632,7 +1158,11 @@ resolutions?: Array<Resolution>,
 /**
  * Stop the session's running round first. Without it, one is a `busy` error.
  */
-stop_round?: boolean, };
+stop_round?: boolean, 
+/**
+ * Stop the session's jobs first. Without it they go on, and may write the files again.
+ */
+stop_jobs?: boolean, };
 
 export type UndoReport = { 
 /**
@@ -655,6 +1185,10 @@ rounds: Array<number>,
  * How many of the files have changes that had been kept.
  */
 kept_files: number, 
+/**
+ * The commands of the session's jobs that are still running.
+ */
+running_jobs: Array<string>, 
 /**
  * Sentences for the user, such as that a commit remains.
  */
@@ -702,4 +1236,18 @@ path: string, name: string, branch: string | null, coverage: Coverage,
 /**
  * This is the tour's sample project, in which rounds are scripted.
  */
-tour: boolean, };
+tour: boolean, 
+/**
+ * Its own settings take effect.
+ */
+trusted: boolean, 
+/**
+ * It has a `.belay` folder or an `.mcp.json`.
+ */
+has_own_settings: boolean, };
+
+export type WriteTerminal = { terminal: string, 
+/**
+ * As typed: Enter is `\r`.
+ */
+text: string, };

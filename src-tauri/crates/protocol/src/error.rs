@@ -7,6 +7,10 @@ words! {
         NotFound,
         NotAFile,
         NotADirectory,
+        /// The file is binary.
+        NotUtf8,
+        AlreadyExists,
+        NotEmpty,
         OutsideWorkspace,
         /// The file on disk is not the version that the caller started from.
         ChangedOnDisk,

@@ -2,14 +2,15 @@
 
 use serde_json::{Map, Value};
 
-use crate::{ChangedFile, Error, Uncovered};
+use crate::{ApprovalRequest, ChangedFile, Error, Mode, RepoSetup, Uncovered};
 
 records! {
     pub struct Event {
         /// Rises through the whole record, with gaps.
         pub sequence: u64,
         pub session: String,
-        /// Counts from 1. An event between rounds carries the latest round's number.
+        /// Counts from 1. An event between rounds carries the latest round's number, and one
+        /// before the first round carries 1.
         pub round: u32,
         /// Milliseconds since 1970.
         pub time: u64,
@@ -20,12 +21,24 @@ records! {
     #[serde(tag = "type", rename_all = "snake_case")]
     pub enum EventBody {
         /// The system prompt. It is recorded once, so that later requests repeat it exactly.
-        Instructions { text: String },
+        Instructions {
+            text: String,
+            #[serde(default)]
+            #[ts(skip)]
+            setup: Setup,
+        },
         RoundStart {
             prompt: String,
             model: String,
             /// The replies are the tour's script, and no model wrote them.
             scripted: bool,
+            #[serde(default)]
+            #[ts(as = "Option<_>", optional)]
+            setup: Setup,
+            /// What the model is told of the ways in which the setup differs from the one before.
+            #[serde(default)]
+            #[ts(as = "Option<_>", optional)]
+            briefing: String,
         },
         /// More of the reply that is streaming. The next `reply` replaces all such pieces.
         ReplyPiece { text: String, reasoning: String },
@@ -49,6 +62,28 @@ records! {
             duration_ms: u64,
             detail: CallDetail,
         },
+        /// The provider refused a request with images, so they are left out from here on.
+        ImagesDropped,
+        /// The user typed a command in the chat. It may come at any time, also within a round.
+        TypedStart {
+            id: String,
+            text: String,
+            /// The pid under which `jobs.read` has its output while it runs.
+            job: Option<u32>,
+        },
+        TypedEnd {
+            id: String,
+            outcome: Outcome,
+            /// In full and with its colour codes, cut in the middle only when it is huge.
+            output: String,
+            exit_code: Option<i32>,
+            /// What the model is sent with the next prompt, if anything.
+            for_model: Option<String>,
+        },
+        /// The session's agent, mode, folders or policy changed. `sessions.events` has them.
+        Configured,
+        /// Whichever process runs the session's jobs ends them.
+        StopJobsRequested,
         /// Something that the user should know, which did not end the round.
         Warning { message: String },
         StopRequested,
@@ -96,12 +131,21 @@ records! {
         pub output_tokens: u64,
     }
 
-    pub struct ApprovalRequest {
-        /// The question, such as "Run this command?".
-        pub title: String,
-        /// The command or path in question.
-        pub subject: String,
-        pub reason: String,
+    /// What a round runs as.
+    #[derive(Default)]
+    pub struct Setup {
+        pub agent: String,
+        pub mode: Mode,
+        /// The folders that were added to the session.
+        pub folders: Vec<String>,
+        /// The tools that passed their gates.
+        pub tools: Vec<String>,
+    }
+    
+    pub struct Image {
+        pub media_type: String,
+        /// In base64.
+        pub data: String,
     }
 
     /// What a person is shown of a call's result.
@@ -114,21 +158,43 @@ records! {
         /// For a call that wrote one file.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub edit: Option<EditDetail>,
+        /// For a call that wrote several.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<_>")]
+        pub edits: Vec<EditDetail>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub exit_code: Option<i32>,
         /// A command's output with its colour codes, cut in the middle only when it is huge.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub output: Option<String>,
-        /// The version of a file that the model now knows, which guards it against a stale overwrite.
+        /// The command goes on as the job with this pid.
         #[serde(skip_serializing_if = "Option::is_none")]
+        pub job: Option<u32>,
+        /// The image that the model was sent.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub image: Option<Image>,
+        /// The card that `setup_repo` shows.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub repo_setup: Option<RepoSetup>,
+        /// The id under which `sessions.original` has what was cut from the result.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub original: Option<String>,
+        /// The versions of files that the model now knows, which guard them against a stale overwrite.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[ts(skip)]
-        pub seen: Option<SeenFile>,
+        pub seen_files: Vec<SeenFile>,
+        /// The tools that the call added to the request.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<_>")]
+        pub loaded: Vec<String>,
     }
 
     pub struct SeenFile {
         pub path: String,
         /// None once the model has deleted it.
         pub version: Option<String>,
+        /// The result holds all of its text.
+        pub whole: bool,
     }
 
     pub struct EditDetail {

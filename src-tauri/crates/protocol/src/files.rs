@@ -26,6 +26,16 @@ parameters! {
         pub version: Option<String>,
     }
 
+    pub struct Operate {
+        pub workspace: String,
+        /// `show_file`, `create_file`, `modify_file`, `move_file`, `delete_file`, `create_directory`,
+        /// `move_directory` or `delete_directory`.
+        pub operation: String,
+        /// As the tool of that name takes them.
+        #[ts(type = "unknown")]
+        pub arguments: serde_json::Value,
+    }
+
     pub struct FindFiles {
         pub workspace: String,
         /// Matched loosely against paths. Empty matches all.

@@ -27,6 +27,10 @@ macro_rules! method_table {
             "workspace.forget" => workspaces::forget(InWorkspace) -> Done;
             /// Completes a folder's path, for choosing one without a system dialog.
             "workspace.browse" => workspaces::browse(BrowseFolders) -> FolderChoices;
+            /// Chooses whether the workspace's own settings take effect.
+            "workspace.trust" => workspaces::trust(SetTrust) -> WorkspaceInfo;
+            /// What holds the agent's commands in on this system, and what does not.
+            "workspace.sandbox" => workspaces::sandbox(InWorkspace) -> SandboxStatus;
             /// What the window stored for this workspace, by key.
             "workspace.state" => workspaces::state(InWorkspace) -> WindowState;
             /// Stores one value of the window, such as its layout, tabs or a draft.
@@ -40,6 +44,8 @@ macro_rules! method_table {
             "files.save" => files::save(SaveFile) -> Saved;
             /// Stores unsaved text, so that it survives a crash and Undo merges into it.
             "files.put_buffer" => files::put_buffer(PutBuffer) -> Done;
+            /// One of the eight file operations, as the user's own change.
+            "files.operate" => files::operate(Operate) -> StoredValue;
             /// Files whose paths fit a query, best first.
             "files.find" => files::find(FindFiles) -> Vec<FileMatch>;
 
@@ -47,6 +53,12 @@ macro_rules! method_table {
             "sessions.list" => sessions::list(InWorkspace) -> Vec<Session>;
             /// A session and its events.
             "sessions.events" => sessions::events(ReadEvents) -> SessionEvents;
+            /// Sets a session's agent, mode, folders or policy, from its next round on.
+            "sessions.configure" => sessions::configure(ConfigureSession) -> Session;
+            /// Deletes a session and its record. What it changed stays, and counts as kept.
+            "sessions.delete" => sessions::delete(InSession) -> Done;
+            /// Lines of the original of a result that was cut.
+            "sessions.original" => sessions::original(ReadOriginal) -> Original;
             /// Rewinds the conversation to a prompt, and reverts or keeps the files changed since.
             "sessions.restore_checkpoint" => sessions::restore_checkpoint(RestoreCheckpoint) -> CheckpointResult;
 
@@ -56,6 +68,42 @@ macro_rules! method_table {
             "rounds.stop" => rounds::stop(InSession) -> Done;
             /// Answers an `approval_asked` event.
             "rounds.answer" => rounds::answer(AnswerApproval) -> Done;
+
+            /// The built-in agents, the user's and the workspace's, one for each name.
+            "agents.list" => agents::list(InWorkspace) -> Vec<Agent>;
+            /// Reads an agent's text without saving it. An error names the line.
+            "agents.check" => agents::check(CheckAgent) -> AgentPreview;
+            /// Writes or deletes an agent's file.
+            "agents.save" => agents::save(SaveAgent) -> Done;
+            /// Every tool of an agent in a mode, with the first gate that stops it.
+            "agents.tools" => agents::tools(ListTools) -> Vec<ToolStatus>;
+
+            /// The commands that can be typed in the chat.
+            "typed.list" => typed::list(Nothing) -> Vec<TypedCommand>;
+            /// Completes a typed command's name, path or word.
+            "typed.complete" => typed::complete(CompleteTyped) -> Vec<Completion>;
+            /// Runs a typed command. One that fails is an error, and nothing is recorded.
+            "typed.run" => typed::run(RunTyped) -> TypedResult;
+
+            /// This process's jobs in a workspace, newest first.
+            "jobs.list" => jobs::list(InWorkspace) -> Vec<Job>;
+            /// A piece of a job's output.
+            "jobs.read" => jobs::read(ReadJob) -> OutputPiece;
+            /// Ends a job's whole tree, and returns once it is gone.
+            "jobs.stop" => jobs::stop(AtJob) -> Done;
+
+            /// Starts the user's shell in a new terminal.
+            "terminals.open" => terminals::open(OpenTerminal) -> Terminal;
+            /// This process's terminals in a workspace, oldest first. One that has exited stays until it is closed.
+            "terminals.list" => terminals::list(InWorkspace) -> Vec<Terminal>;
+            /// A piece of a terminal's output.
+            "terminals.read" => terminals::read(ReadTerminal) -> OutputPiece;
+            /// Types into a terminal. Calls run side by side, so await one before making the next.
+            "terminals.write" => terminals::write(WriteTerminal) -> Done;
+            /// Tells a terminal its size.
+            "terminals.resize" => terminals::resize(ResizeTerminal) -> Done;
+            /// Ends a terminal and all that runs in it.
+            "terminals.close" => terminals::close(AtTerminal) -> Done;
 
             /// The files that a round or a session changed.
             "review.changes" => review::changes(ListChanges) -> Changes;

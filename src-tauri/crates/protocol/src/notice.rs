@@ -12,7 +12,15 @@ records! {
         /// Files or folders changed on disk. No paths means that anything may have.
         FilesChanged { workspace: String, paths: Vec<String> },
         Coverage { workspace: String, coverage: Coverage },
+        /// Also an agent's file, a rule or a workspace's trust.
         SettingsChanged,
+        /// A job started or ended.
+        JobsChanged { workspace: String },
+        /// A terminal opened, exited or closed.
+        TerminalsChanged { workspace: String },
+        /// A job or a terminal has more to read. `source` is its pid as text, or its id.
+        Output { source: String },
+        SessionDeleted { workspace: String, session: String },
         /// A problem that belongs to no request.
         Problem { error: Error },
         /// Notices were dropped because the window fell behind: it should load again what it shows.

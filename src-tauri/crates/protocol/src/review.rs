@@ -86,6 +86,10 @@ parameters! {
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub stop_round: bool,
+        /// Stop the session's jobs first. Without it they go on, and may write the files again.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub stop_jobs: bool,
     }
 
     pub struct Redo {
@@ -190,6 +194,7 @@ records! {
         pub reason: String,
     }
 
+    #[derive(Default)]
     pub struct Changes {
         pub files: Vec<ChangedFile>,
         /// Paths that were seen to change and that Undo cannot take back.
@@ -291,6 +296,7 @@ records! {
         Text { text: String },
     }
 
+    #[derive(Default)]
     pub struct UndoReport {
         /// False after a dry run, and when a conflict stopped it.
         pub applied: bool,
@@ -302,6 +308,8 @@ records! {
         pub rounds: Vec<u32>,
         /// How many of the files have changes that had been kept.
         pub kept_files: u32,
+        /// The commands of the session's jobs that are still running.
+        pub running_jobs: Vec<String>,
         /// Sentences for the user, such as that a commit remains.
         pub notes: Vec<String>,
     }

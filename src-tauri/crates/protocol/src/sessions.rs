@@ -1,4 +1,4 @@
-use crate::{Event, OnConflict, Resolution, UndoReport};
+use crate::{Approvals, Event, Mode, OnConflict, Permission, Resolution, UndoReport};
 
 parameters! {
     pub struct InSession {
@@ -21,14 +21,49 @@ parameters! {
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub approvals: Approvals,
+        /// The session keeps it. The default is the session's own, or `coder`.
+        pub agent: Option<String>,
+        /// The session keeps it. The default is the session's own, or `build`.
+        pub mode: Option<Mode>,
+        /// Commands run as on a system that has no sandbox.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub no_sandbox: bool,
+        /// Count the workspace as trusted for this round.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub trust: bool,
+        /// End the session's jobs before the round's last event.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub stop_jobs: bool,
     }
 
-    pub struct AnswerApproval {
+    /// What is left out stays as it is.
+    pub struct ConfigureSession {
+        pub workspace: String,
+        /// Leave it out to start a session.
+        pub session: Option<String>,
+        pub agent: Option<String>,
+        pub mode: Option<Mode>,
+        /// A folder outside the workspace, which tools may then use and Undo covers.
+        pub add_folder: Option<String>,
+        /// Tools lose it. What they changed there can still be undone.
+        pub remove_folder: Option<String>,
+        /// The tool that `policy` is for.
+        pub tool: Option<String>,
+        /// With `tool`: leave it out to go by the settings again.
+        pub policy: Option<Permission>,
+    }
+
+    pub struct ReadOriginal {
         pub session: String,
-        pub call: String,
-        pub allow: bool,
-        /// Passed to the model with a denial.
-        pub note: Option<String>,
+        /// From a call's `detail.original`.
+        pub id: String,
+        /// The first line, from 1.
+        pub offset: Option<u64>,
+        /// How many lines. At most 1 MiB is returned.
+        pub limit: Option<u64>,
     }
 
     pub struct RestoreCheckpoint {
@@ -51,23 +86,16 @@ parameters! {
     }
 }
 
-words! {
-    /// How a round's questions are answered.
-    #[derive(Default)]
-    pub enum Approvals {
-        #[default]
-        Ask,
-        Deny,
-        Allow,
-    }
-}
-
 records! {
     pub struct Session {
         pub id: String,
         pub workspace: String,
         pub title: String,
         pub agent: String,
+        pub mode: Mode,
+        /// The absolute paths of the folders that were added to it. A changed file in one of them is
+        /// named by its absolute path.
+        pub folders: Vec<String>,
         pub rounds: u32,
         /// Milliseconds since 1970.
         pub updated: u64,
@@ -79,6 +107,12 @@ records! {
     pub struct SessionEvents {
         pub session: Session,
         pub events: Vec<Event>,
+    }
+
+    pub struct Original {
+        pub text: String,
+        /// The `offset` of the rest. Null at the end.
+        pub next: Option<u64>,
     }
 
     pub struct RoundStarted {

@@ -10,6 +10,14 @@ parameters! {
         pub theme: Option<Theme>,
         pub max_file_mib: Option<u32>,
         pub cover_ignored_folders: Option<bool>,
+        pub vision: Option<bool>,
+        pub autonomy: Option<crate::Autonomy>,
+        /// All of them.
+        pub rules: Option<Vec<crate::Rule>>,
+        pub sandbox_network: Option<bool>,
+        pub sandbox_writable: Option<Vec<String>>,
+        /// Empty removes it.
+        pub license_fallback: Option<String>,
     }
 
     /// What is left out comes from the settings.
@@ -54,6 +62,16 @@ records! {
         /// Larger files are not covered by Undo.
         pub max_file_mib: u32,
         pub cover_ignored_folders: bool,
+        /// The model is sent the images that it reads.
+        pub vision: bool,
+        pub autonomy: crate::Autonomy,
+        pub rules: Vec<crate::Rule>,
+        /// Commands in the sandbox may use the network.
+        pub sandbox_network: bool,
+        /// More folders that they may write: absolute, or beginning with `~`.
+        pub sandbox_writable: Vec<String>,
+        /// The SPDX id for headers in a workspace that declares no licence.
+        pub license_fallback: Option<String>,
     }
 
     pub struct Models {

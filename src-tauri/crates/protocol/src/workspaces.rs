@@ -49,6 +49,10 @@ records! {
         pub coverage: Coverage,
         /// This is the tour's sample project, in which rounds are scripted.
         pub tour: bool,
+        /// Its own settings take effect.
+        pub trusted: bool,
+        /// It has a `.belay` folder or an `.mcp.json`.
+        pub has_own_settings: bool,
     }
 
     pub struct RecentWorkspace {
