@@ -1,0 +1,3 @@
+import { onDemand } from "../../kit/onDemand";
+
+export const AgentsView = onDemand(async () => (await import("./AgentsView")).AgentsView);
