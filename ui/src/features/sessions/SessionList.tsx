@@ -1,4 +1,4 @@
-import { MessagesSquare, Plus } from "lucide-react";
+import { MessagesSquare, Plus, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import type { Session } from "../../api";
 import { IconButton } from "../../kit/Button";
@@ -6,6 +6,7 @@ import { countOf, formatAge } from "../../kit/format";
 import { SidePane } from "../../kit/SidePane";
 import { EmptyState, ErrorState, Loading, Spinner } from "../../kit/states";
 import { useVirtualList } from "../../kit/useVirtualList";
+import { askToDelete } from "./deletion";
 import styles from "./SessionList.module.css";
 import type { Sessions } from "./useSessions";
 
@@ -57,6 +58,7 @@ function Rows({ list, waiting, selected, onSelect }: RowsProps): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Delete" || (event.metaKey && event.key === "Backspace")) askToDelete(list[current] ?? null);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const next = indexAfter(event);
     if (next !== undefined) {
@@ -102,6 +104,18 @@ function Rows({ list, waiting, selected, onSelect }: RowsProps): ReactNode {
                 <Standing session={session} waiting={waiting.has(session.id)} />
                 <span className={styles.age}>{formatAge(session.updated)}</span>
               </div>
+              {/* An option may hold no button. The Delete key does the same. */}
+              <span
+                className={styles.delete}
+                title="Delete the session"
+                aria-hidden
+                onClick={(event) => {
+                  event.stopPropagation();
+                  askToDelete(session);
+                }}
+              >
+                <Trash2 size={14} />
+              </span>
             </div>
           );
         })}
@@ -119,6 +133,7 @@ function Standing({ session, waiting }: { session: Session; waiting: boolean }):
       </span>
     );
   }
+  if (session.rounds === 0) return <span>No prompt yet</span>;
   if (session.pending_files === 0) return <span>{countOf(session.rounds, "round")}</span>;
   return <span className={styles.needed}>{countOf(session.pending_files, "file")} to review</span>;
 }

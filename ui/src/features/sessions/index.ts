@@ -1,2 +1,3 @@
+export { DeleteSessionHost } from "./DeleteSessionHost";
 export { SessionList } from "./SessionList";
 export { type Sessions, useSessions } from "./useSessions";

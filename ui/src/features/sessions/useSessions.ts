@@ -20,6 +20,8 @@ const CHANGES_THE_LIST = new Set<Event["type"]>([
   "round_end",
   "reviewed",
   "checkpoint_restored",
+  "configured",
+  "typed_start",
 ]);
 
 /** How far a running session's record has been read, and its calls that are still to be answered. */
@@ -63,7 +65,8 @@ export function useSessions(workspace: string): Sessions {
   useEffect(reload, [reload]);
   useNotices((notice) => {
     const ours = notice.type === "event" && notice.workspace === workspace;
-    if (notice.type === "lagged" || (ours && CHANGES_THE_LIST.has(notice.event.type))) reload();
+    const deleted = notice.type === "session_deleted" && notice.workspace === workspace;
+    if (notice.type === "lagged" || deleted || (ours && CHANGES_THE_LIST.has(notice.event.type))) reload();
   });
 
   return { ...state, reload };
