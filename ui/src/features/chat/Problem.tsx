@@ -2,6 +2,7 @@ import { CircleAlert, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ErrorCode, WireError } from "../../api";
 import { Button } from "../../kit/Button";
+import { Sentence } from "../../kit/Sentence";
 import styles from "./Problem.module.css";
 
 const FIXED_IN_SETTINGS: ErrorCode[] = ["no_model", "model_unreachable", "key_refused", "model_failed", "bad_settings"];
@@ -20,8 +21,12 @@ export function Problem({ error, onOpenSettings, children }: ProblemProps): Reac
     <div className={styles.problem} role={onOpenSettings ? "alert" : undefined}>
       <CircleAlert className={styles.icon} size={14} aria-hidden />
       <div className={styles.text}>
-        <p>{withCode(error.message)}</p>
-        <p className={styles.hint}>{withCode(error.hint)}</p>
+        <p>
+          <Sentence>{error.message}</Sentence>
+        </p>
+        <p className={styles.hint}>
+          <Sentence>{error.hint}</Sentence>
+        </p>
         {(children || offersSettings) && (
           <div className={styles.buttons}>
             {children}
@@ -35,9 +40,4 @@ export function Problem({ error, onOpenSettings, children }: ProblemProps): Reac
       </div>
     </div>
   );
-}
-
-/** Errors are written for the terminal too, with commands between backticks. */
-function withCode(sentence: string): ReactNode {
-  return sentence.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }

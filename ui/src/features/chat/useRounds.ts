@@ -1,20 +1,28 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { call, onNotice, toWireError, type WireError } from "../../api";
-import { showToast } from "../../kit/toast";
+import { call, type Mode, onNotice, toWireError, type WireError } from "../../api";
+import { flushBuffers } from "../../kit/buffers";
+import { showError, showToast } from "../../kit/toast";
 import { readDraft } from "./composer/drafts";
+import type { SessionSetup } from "./setup/useSetup";
 
+/** Each way of sending gives the session that took the text, or null when none did. */
 export interface Sender {
   sending: boolean;
-  /** Why the latest prompt of this session was not taken. */
-  error: WireError | null;
-  /** Gives the round's session, or null when it did not start. */
-  start(prompt: string): Promise<string | null>;
+  /** Why the latest text of this session was not taken. */
+  failure: { text: string; error: WireError } | null;
+  start(prompt: string, mode?: Mode): Promise<string | null>;
+  runTyped(text: string): Promise<string | null>;
 }
 
-/** Starts rounds, and notices those that another process starts in this workspace. */
-export function useRounds(workspace: string, session: string | null, show: (session: string) => void): Sender {
+/** Starts rounds and typed commands, and notices the rounds that another process starts in this workspace. */
+export function useRounds(
+  workspace: string,
+  session: string | null,
+  setup: SessionSetup,
+  show: (session: string) => void,
+): Sender {
   const [sending, setSending] = useState(false);
-  const [failure, setFailure] = useState<{ session: string | null; error: WireError } | null>(null);
+  const [failure, setFailure] = useState<{ session: string | null; text: string; error: WireError } | null>(null);
   const inFlight = useRef(false);
   const lastStarted = useRef("");
 
@@ -36,22 +44,16 @@ export function useRounds(workspace: string, session: string | null, show: (sess
     [workspace],
   );
 
-  async function start(prompt: string): Promise<string | null> {
+  async function send(text: string, work: () => Promise<string>): Promise<string | null> {
     if (inFlight.current) return null;
     inFlight.current = true;
     setSending(true);
     setFailure(null);
     try {
-      const started = await call("rounds.start", {
-        workspace,
-        session: session ?? undefined,
-        prompt,
-        approvals: "ask",
-      });
-      lastStarted.current = `${started.session}/${started.round}`;
-      return started.session;
+      await setup.settled();
+      return await work();
     } catch (thrown) {
-      setFailure({ session, error: toWireError(thrown) });
+      setFailure({ session, text, error: toWireError(thrown) });
       return null;
     } finally {
       inFlight.current = false;
@@ -59,5 +61,30 @@ export function useRounds(workspace: string, session: string | null, show: (sess
     }
   }
 
-  return { sending, error: failure?.session === session ? failure.error : null, start };
+  async function start(prompt: string, mode: Mode | undefined): Promise<string> {
+    const request = { workspace, session: session ?? undefined, prompt, ...setup.unsent };
+    const started = await call("rounds.start", { ...request, ...(mode && { mode }), approvals: "ask" });
+    lastStarted.current = `${started.session}/${started.round}`;
+    return started.session;
+  }
+
+  async function runTyped(text: string): Promise<string> {
+    await flushBuffers();
+    if (!setup.unsent) return (await call("typed.run", { workspace, session: session ?? undefined, text })).session;
+    // The command must see the chosen agent and mode, and one that fails must leave no session behind.
+    const { id } = await call("sessions.configure", { workspace, ...setup.unsent });
+    try {
+      return (await call("typed.run", { workspace, session: id, text })).session;
+    } catch (thrown) {
+      await call("sessions.delete", { session: id }).catch(showError);
+      throw thrown;
+    }
+  }
+
+  return {
+    sending,
+    failure: failure?.session === session ? failure : null,
+    start: (prompt, mode) => send(prompt, () => start(prompt.trim(), mode)),
+    runTyped: (text) => send(text, () => runTyped(text)),
+  };
 }

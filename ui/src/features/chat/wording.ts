@@ -1,3 +1,5 @@
+import { formatElapsed } from "../../kit/format";
+
 /** How long something took. */
 export function duration(milliseconds: number): string {
   if (milliseconds < 100) return `${Math.round(milliseconds)} ms`;
@@ -7,7 +9,7 @@ export function duration(milliseconds: number): string {
 
 /** A time that ticks in whole seconds. */
 export function clock(seconds: number): string {
-  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return formatElapsed(seconds * 1000);
 }
 
 /** Spells out characters that would hide or reorder part of a command, so that what is approved is what was read. */

@@ -1,12 +1,19 @@
-import { Check } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from "react";
-import type { ApprovalRequest } from "../../../api";
+import { KeyRound, ShieldAlert } from "lucide-react";
+import { Fragment, type KeyboardEvent, type MouseEvent, type ReactNode, useId, useRef } from "react";
+import type { ApprovalRequest, Objection, Rule } from "../../../api";
 import { Button } from "../../../kit/Button";
-import { ALLOW_KEYS, useActions } from "../actions";
+import { useCommands } from "../../../kit/commands";
+import { TextInput } from "../../../kit/fields";
+import { Sentence } from "../../../kit/Sentence";
+import { Tooltip } from "../../../kit/Tooltip";
+import { ALLOW_KEYS, ALWAYS_KEYS, DENY_KEYS, type Decision, useActions } from "../actions";
 import { isComposing } from "../composer/composition";
 import { focusComposer } from "../composer/requests";
 import { revealHidden } from "../wording";
 import styles from "./Approval.module.css";
+import { valuesCommand } from "./approvalCommands";
+import { Edits } from "./Edits";
+import { asSentence, markParts, wordRule } from "./question";
 
 export interface ApprovalProps {
   call: string;
@@ -16,43 +23,133 @@ export interface ApprovalProps {
 /** It never takes the focus: a key meant for the editor must not answer it. */
 export function Approval({ call, request }: ApprovalProps): ReactNode {
   const { answer, notes } = useActions();
+  const { objections = [], keys = [], edits = [] } = request;
+  const rules = keys.length > 0 ? [] : (request.always ?? []);
   const card = useRef<HTMLFieldSetElement>(null);
+  const rulesId = useId();
 
-  function decide(allow: boolean): void {
-    answer(call, allow);
+  function decide(decision: Decision): void {
+    answer(call, decision);
     if (card.current?.contains(document.activeElement)) focusComposer();
   }
 
+  /** Secrets live in their fields alone, until they are sent. */
+  function allow(): void {
+    const fields = [...(card.current?.querySelectorAll<HTMLInputElement>("input[type=password]") ?? [])];
+    const empty = fields.find((field) => field.value === "");
+    const values = Object.fromEntries(fields.map((field) => [field.name, field.value]));
+    if (empty) empty.focus();
+    else decide({ allow: true, values: fields.length > 0 ? values : undefined });
+  }
+  useCommands(keys.length > 0 ? [valuesCommand(allow)] : []);
+
   /** The second half of a double click could land on the next question. */
-  const onClick = (allow: boolean) => (event: MouseEvent) => event.detail < 2 && decide(allow);
+  const onClick = (work: () => void) => (event: MouseEvent) => event.detail < 2 && work();
 
   /** With any modifier too, as someone who is writing an objection does not mean to allow. */
   function onNoteKey(event: KeyboardEvent<HTMLInputElement>): void {
     if (event.key !== "Enter" || isComposing(event)) return;
     if (!event.currentTarget.value.trim()) return;
     event.preventDefault();
-    decide(false);
+    decide({ allow: false });
   }
 
+  function onValueKey(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    allow();
+  }
+
+  const Icon = keys.length > 0 ? KeyRound : ShieldAlert;
   return (
     <fieldset ref={card} className={styles.approval} aria-label={request.title}>
-      <p className={styles.title}>{revealHidden(request.title)}</p>
-      <pre className={styles.subject}>{revealHidden(request.subject)}</pre>
-      <p className={styles.reason}>{request.reason}</p>
-      <input
-        className={styles.note}
-        aria-label="Note for the agent if you deny"
-        placeholder="If you deny, say what to do instead"
-        defaultValue={notes.get(call)}
-        onChange={(event) => notes.set(call, event.target.value)}
-        onKeyDown={onNoteKey}
-      />
+      <div className={styles.body}>
+        <p className={styles.title}>
+          <Icon size={14} aria-hidden />
+          {revealHidden(request.title)}
+        </p>
+        {!edits.some(({ path }) => path === request.subject) && (
+          <pre className={styles.subject}>
+            {markParts(request.subject, objections).map(({ start, text, marked }) =>
+              marked ? <mark key={start}>{revealHidden(text)}</mark> : revealHidden(text),
+            )}
+          </pre>
+        )}
+        {edits.length > 0 && <Edits edits={edits} opens={false} />}
+        <Reasons reason={request.reason} objections={objections} />
+        {keys.map((key) => (
+          // biome-ignore lint/a11y/noLabelWithoutControl: it holds the field
+          <label key={key} className={styles.value}>
+            <code>{key}</code>
+            <TextInput type="password" name={key} autoComplete="new-password" onKeyDown={onValueKey} />
+          </label>
+        ))}
+        {rules.length > 0 && <Rules id={rulesId} rules={rules} />}
+        <input
+          className={styles.note}
+          aria-label="Note for the agent if you deny"
+          placeholder="If you deny, say what to do instead"
+          defaultValue={notes.get(call)}
+          onChange={(event) => notes.set(call, event.target.value)}
+          onKeyDown={onNoteKey}
+        />
+      </div>
       <div className={styles.buttons}>
-        <Button onClick={onClick(false)}>Deny</Button>
-        <Button variant="primary" icon={Check} keys={ALLOW_KEYS} onClick={onClick(true)}>
-          Allow
-        </Button>
+        <Tooltip label="Deny" keys={DENY_KEYS}>
+          <Button className={styles.deny} onClick={onClick(() => decide({ allow: false }))}>
+            Deny
+          </Button>
+        </Tooltip>
+        {rules.length > 0 && (
+          <Tooltip label="Allow it, and store the rule" keys={ALWAYS_KEYS}>
+            <Button aria-describedby={rulesId} onClick={onClick(() => decide({ allow: true, always: true }))}>
+              Always allow
+            </Button>
+          </Tooltip>
+        )}
+        <Tooltip label={keys.length > 0 ? "Write the values" : "Allow it this time"} keys={ALLOW_KEYS}>
+          <Button variant="primary" onClick={onClick(allow)}>
+            {keys.length > 0 ? "Write the values" : "Allow once"}
+          </Button>
+        </Tooltip>
       </div>
     </fieldset>
+  );
+}
+
+function Reasons({ reason, objections }: { reason: string; objections: Objection[] }): ReactNode {
+  const said = (objection: Objection): boolean => reason.toLowerCase().includes(objection.reason.toLowerCase());
+  // The general reason may be no more than the objections in one sentence.
+  const repeats = objections.length > 0 && objections.every(said);
+  return (
+    <div className={styles.reasons}>
+      {objections.map(({ part, reason }) => (
+        <p key={`${part} ${reason}`}>
+          {objections.length > 1 && <code className={styles.part}>{revealHidden(part)}</code>}{" "}
+          <Sentence>{asSentence(reason)}</Sentence>
+        </p>
+      ))}
+      {!repeats && (
+        <p>
+          <Sentence>{reason}</Sentence>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Rules({ id, rules }: { id: string; rules: Rule[] }): ReactNode {
+  return (
+    <p id={id} className={styles.reasons}>
+      “Always” stores {rules.length > 1 ? "rules" : "a rule"} in Settings to allow{" "}
+      {rules.map(wordRule).map(([before, name, place], index, all) => (
+        <Fragment key={`${before} ${name}`}>
+          {index > 0 && ", and "}
+          {before} <code className={styles.part}>{revealHidden(name)}</code>
+          {all[index + 1]?.[2] !== place && ` ${place}`}
+        </Fragment>
+      ))}
+      .
+    </p>
   );
 }

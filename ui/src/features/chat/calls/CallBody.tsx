@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
-import type { Call } from "../transcript/transcript";
+import { useActions } from "../actions";
+import { type Call, editsOf } from "../transcript/transcript";
 import { useHeld } from "../useHeld";
 import { revealHidden } from "../wording";
 import styles from "./CallBody.module.css";
-import { type Description, hasFailed } from "./describe";
+import { type Description, hasFailed, isCommand, readableResult, sideEffects } from "./describe";
+import { Edits } from "./Edits";
 import { Output, Patch } from "./Output";
 
 /** A subject longer than this may not have fitted on its line. */
@@ -18,38 +20,77 @@ export interface CallBodyProps {
 }
 
 export function CallBody({ entry, description, asked, selected }: CallBodyProps): ReactNode {
+  const { showOriginal } = useActions();
   const [showsRaw, setShowsRaw] = useState(false);
   const { call, end } = entry;
-  const { subject, parsed } = description;
-  const isCommand = call.name === "run_shell";
-  const patch = end?.detail.edit?.patch;
-  const output = useHeld(end ? (end.detail.output ?? end.result) : entry.liveOutput, selected);
-  const isMessage = end !== null && end.outcome !== "done" && end.detail.output === undefined;
-  // A command that timed out has output and no exit code, and its result's first line says why.
-  const cause =
-    hasFailed(entry) && !isMessage && end?.detail.exit_code === undefined ? end?.result.split("\n")[0] : null;
+  const { verb, subject, tail, parsed } = description;
+  const original = end?.detail.original;
+  const long = subject.length + tail.length > SHORT_SUBJECT || subject.includes("\n");
+  // A command that timed out has output and no exit code, and its summary or its result's first line says why.
+  const unexplained = hasFailed(entry) && !isMessage(entry) && end?.detail.exit_code === undefined;
+  const cause = unexplained && !end?.result.startsWith("{") ? end?.result.split("\n")[0] : null;
 
   return (
     <div className={styles.body}>
-      {isCommand && asked && (subject.length > SHORT_SUBJECT || subject.includes("\n")) && (
-        <pre className={styles.command}>{revealHidden(subject)}</pre>
+      {asked && long && isCommand(entry) && <pre className={styles.command}>{revealHidden(subject)}</pre>}
+      {asked && long && tail && <p className={styles.remark}>{isCommand(entry) ? tail : `${subject} ${tail}`}</p>}
+      <Result entry={entry} subject={subject} asked={asked} selected={selected} />
+      {[cause, ...sideEffects(entry)].map(
+        (remark) =>
+          remark && (
+            <p key={remark} className={styles.remark}>
+              {remark}
+            </p>
+          ),
       )}
-      {patch ? (
-        <Patch patch={patch} />
-      ) : isMessage ? (
-        <Output text={output} keep="start" lines={12} />
-      ) : output.trim() ? (
-        <Output text={output} keep={isCommand ? "end" : "start"} lines={asked ? 30 : 8} />
-      ) : (
-        <p className={styles.remark}>{end || entry.phase === "dropped" ? "No output" : "No output yet"}</p>
-      )}
-      {cause && <p className={styles.remark}>{cause}</p>}
-      {(asked || isMessage) && (
-        <button type="button" className={styles.more} aria-expanded={showsRaw} onClick={() => setShowsRaw(!showsRaw)}>
-          {showsRaw ? "Hide the arguments" : "Show the arguments"}
-        </button>
-      )}
+      <div className={styles.links}>
+        {original !== undefined && (
+          <button type="button" className={styles.more} onClick={() => showOriginal(original, `${verb} ${subject}`)}>
+            Show the full text
+          </button>
+        )}
+        {(asked || isMessage(entry)) && (
+          <button type="button" className={styles.more} aria-expanded={showsRaw} onClick={() => setShowsRaw(!showsRaw)}>
+            {showsRaw ? "Hide the arguments" : "Show the arguments"}
+          </button>
+        )}
+      </div>
       {showsRaw && <Output text={parsed ? JSON.stringify(parsed, null, 2) : call.arguments} keep="start" lines={30} />}
     </div>
+  );
+}
+
+/** The result only says why the call did not work. */
+function isMessage({ end }: Call): boolean {
+  return end !== null && end.outcome !== "done" && end.detail.output === undefined;
+}
+
+function Result({
+  entry,
+  subject,
+  asked,
+  selected,
+}: Omit<CallBodyProps, "description"> & { subject: string }): ReactNode {
+  const { end } = entry;
+  const output = useHeld(readableResult(entry), selected);
+  const { image, loaded, summary } = end?.detail ?? {};
+  const edits = editsOf(entry);
+
+  if (isMessage(entry)) return <Output text={output} keep="start" lines={12} />;
+  if (image)
+    return <img className={styles.image} src={`data:${image.media_type};base64,${image.data}`} alt={subject} />;
+  if (edits.length > 1) return <Edits edits={edits} opens />;
+  if (edits[0]?.patch) return <Patch patch={edits[0].patch} />;
+  if (!output.trim()) {
+    const done = end && !isCommand(entry) && end.detail.output === undefined;
+    const nothing = end || entry.phase === "dropped" ? "No output" : "No output yet";
+    return <p className={styles.remark}>{done ? (summary ?? "Done") : nothing}</p>;
+  }
+  const fromEnd = isCommand(entry) || end?.detail.output !== undefined || !end;
+  return (
+    <>
+      {loaded && loaded.length > 0 && <p className={styles.loaded}>Loaded {loaded.join(", ")}</p>}
+      <Output text={output} keep={fromEnd ? "end" : "start"} lines={asked ? 30 : 8} />
+    </>
   );
 }

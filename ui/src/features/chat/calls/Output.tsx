@@ -2,6 +2,7 @@
 import { memo, type ReactNode, useMemo, useState } from "react";
 import { classes } from "../../../kit/classes";
 import { countOf } from "../../../kit/format";
+import { revealHidden } from "../wording";
 import styles from "./CallBody.module.css";
 import { excerpt, terminalLines, toSpans } from "./terminalText";
 
@@ -23,21 +24,28 @@ export const Output = memo(function Output({ text, keep, lines }: OutputProps): 
   return (
     <>
       {keep === "end" && more}
-      <pre className={styles.output}>
-        {toSpans(shown).map(({ text, hue, bold, italic, underline }, index) => (
-          <span
-            key={index}
-            data-hue={hue ?? undefined}
-            className={classes(bold && styles.bold, italic && styles.italic, underline && styles.underline)}
-          >
-            {text}
-          </span>
-        ))}
-      </pre>
+      <Coloured text={shown} />
       {keep === "start" && more}
     </>
   );
 });
+
+/** Text with no escape codes but its colours. */
+export function Coloured({ text }: { text: string }): ReactNode {
+  return (
+    <pre className={styles.output}>
+      {toSpans(text).map(({ text, hue, bold, italic, underline }, index) => (
+        <span
+          key={index}
+          data-hue={hue ?? undefined}
+          className={classes(bold && styles.bold, italic && styles.italic, underline && styles.underline)}
+        >
+          {text}
+        </span>
+      ))}
+    </pre>
+  );
+}
 
 export const Patch = memo(function Patch({ patch }: { patch: string }): ReactNode {
   const [whole, setWhole] = useState(false);
@@ -49,7 +57,7 @@ export const Patch = memo(function Patch({ patch }: { patch: string }): ReactNod
           const start = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
           return (
             <span key={index} data-sign={line[0]}>
-              {start === undefined ? line || " " : `Line ${Math.max(1, Number(start))}`}
+              {start === undefined ? revealHidden(line) || " " : `Line ${Math.max(1, Number(start))}`}
             </span>
           );
         })}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { duration, revealHidden } from "../wording";
-import { describeCall, hasFailed } from "./describe";
+import { describeCall, hasFailed, readableResult } from "./describe";
 
 function entry(name, input, outcome = "done", detail = {}) {
   const call = { id: "a", name, arguments: typeof input === "string" ? input : JSON.stringify(input) };
@@ -24,19 +24,61 @@ test.each([
   ["Run make", entry("run_shell", { command: "make" }, "interrupted")],
   ["Ran make", { ...entry("run_shell", { command: "make" }, "interrupted"), startedAt: 1 }],
   ["Rewound step 3", entry("manage_file_history", { action: "rewind", step: 3 })],
+  ["Outlined a.ts", entry("show_file", { path: "a.ts", mode: "map" })],
+  ["Looked at a.png", entry("read_file", { path: "a.png" }, "done", { image: {} })],
+  ["Create a.ts", entry("create_file", { path: "a.ts" }, "denied")],
+  ["Edited a.ts", entry("create_file", { path: "a.ts" }, "done", edit("modified"))],
+  ["Patched a.ts", entry("apply_patch", {}, "done", { edits: [edit("modified").edit] })],
+  ["Patched 2 files", entry("apply_patch", {}, "done", { edits: [edit("modified").edit, edit("added").edit] })],
+  ["Apply a patch", entry("apply_patch", {}, "failed")],
+  ["Moved a to b/a", entry("move_file", { from: "a", to: "/project/b/a" })],
+  ["Moved folder a to b", entry("move_directory", { from: "a", to: "b" })],
+  ["Create a folder", entry("create_directory", {}, "failed")],
+  ["Deleted folder a", entry("delete_directory", { path: "a" })],
+  ["Looked for *.rs in src", entry("code_search", { action: "glob", pattern: "*.rs", path: "src" })],
+  ["Set A, B in .env", entry("write_env_file", { path: ".env", keys: ["A", {}, "B"] })],
+  ["Added workspace /other", entry("manage_workspace", { action: "add", path: "/other" })],
+  ["Started serve", entry("run_shell", { command: "serve", mode: "background" })],
+  ["Ran make outside the sandbox, in a", entry("run_shell", { command: "make", unsandboxed: true, cwd: "a" })],
+  ["Start top in a terminal of its own", entry("run_shell", { command: "top", terminal_target: "external" }, "denied")],
+  ["Stopped job 12", entry("run_shell", { kill_handle: "12" })],
+  ["Waited for ready in job 12", entry("await_output", { command: "wait_for", handles: ["12"], pattern: "ready" })],
+  ["Checked job 12", entry("await_output", { command: "monitor", handles: ["12"] })],
+  ["Listed its jobs", entry("await_output", { command: "list" })],
+  ["Typed ls into a terminal", entry("inspect_terminals", { action: "write_input", input: "ls\n" })],
+  ["Started the app", entry("setup_repo", { action: "launch" })],
+  ["Fetched https://example.invalid", entry("fetch_url", { url: "https://example.invalid" })],
+  ["Looked for patch among the tools", entry("tool_search", { query: "patch" })],
+  ["Read more of a long result", entry("expand_context", { id: "0123456789" })],
+  ["Call constructor", entry("constructor", {}, "failed")],
   ["Call launch", entry("launch", {}, "failed")],
   ["Edit a file", entry("edit_file", '{"file_path": "a.ts', "failed")],
   ["Run a command", entry("run_shell", { command: ["make"] }, "failed")],
   ["Read a file", entry("read_file", "null", "failed")],
 ])("%s", (line, call) => {
-  const { verb, subject } = describeCall(call, "/project");
-  expect(`${verb} ${subject}`.trim()).toBe(line);
+  const { verb, subject, tail } = describeCall(call, "/project");
+  expect([verb, subject, tail].filter(Boolean).join(" ")).toBe(line);
 });
 
 test("an edit opens at its first changed line, and a missing file does not open", () => {
   const edited = entry("edit_file", {}, "done", edit("modified", "@@ -7,3 +8,3 @@\n one\n two\n-three\n+3\n"));
   expect(describeCall(edited, "/project").file).toEqual({ path: "a.ts", line: 10 });
   expect(describeCall(entry("read_file", { path: "gone" }, "failed"), "/project").file).toBeNull();
+});
+
+test("a file outside the workspace opens only from an added folder", () => {
+  const read = entry("read_file", { path: "/other/a.ts" });
+  expect(describeCall(read, "/project").file).toBeNull();
+  expect(describeCall(read, "/project", ["/other"]).file).toEqual({ path: "/other/a.ts" });
+});
+
+test("JSON for the model is not shown, and JSON that was fetched is", () => {
+  const shown = (name, answer) =>
+    readableResult({ call: { name }, end: { result: JSON.stringify(answer), detail: {} } });
+  expect(shown("move_file", { from: "a", to: "b" })).toBe("");
+  expect(shown("modify_file", { error: { code: "not_found", message: "No match." } })).toBe("No match.");
+  expect(shown("run_shell_command", { exit_code: 1, stdout: "out", stderr: "" })).toBe("out");
+  expect(shown("fetch_url", { a: 1 })).toBe('{"a":1}');
 });
 
 test("an exit status is a failure, and a stop is not", () => {

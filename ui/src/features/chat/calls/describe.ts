@@ -1,63 +1,38 @@
-import {
-  FilePlus,
-  FileText,
-  FolderOpen,
-  History,
-  type LucideIcon,
-  Pencil,
-  Search,
-  Terminal,
-  Trash2,
-  Wrench,
-} from "lucide-react";
-import type { Call } from "../transcript/transcript";
-
-export type Arguments = Record<string, unknown>;
+import type { LucideIcon } from "lucide-react";
+import { type Call, editsOf } from "../transcript/transcript";
+import { canOpen, type FilePlace, fileAt } from "./paths";
+import { type Arguments, wordCall } from "./phrases";
 
 export interface Description {
   icon: LucideIcon;
   verb: string;
   /** The path, pattern or command. */
   subject: string;
-  /** Where it searched or ran, when that is not the whole workspace. */
-  place: string;
+  /** Words after the subject, such as where it ran. */
+  tail: string;
   /** What a click on the subject opens. */
-  file: { path: string; line?: number } | null;
+  file: FilePlace | null;
   /** Null when the model did not write a JSON object. */
   parsed: Arguments | null;
 }
 
-/** Before it runs or when it did not work, while it runs, and afterwards. */
-type Verbs = [string, string, string];
-
-interface Wording {
-  icon: LucideIcon;
-  verbs: Verbs;
-  subject: string;
-  /** Stands in for a subject that the arguments lack. */
-  unnamed?: string;
-  place?: string;
-  opens?: boolean;
-  line?: number;
-}
-
-const HISTORY_VERBS = new Map<string, Verbs>([
-  ["rewind", ["Rewind", "Rewinding", "Rewound"]],
-  ["redo", ["Redo", "Redoing", "Redid"]],
-]);
-
-export function describeCall(entry: Call, workspace: string): Description {
-  const parsed = parseArguments(entry.call.arguments);
-  const { icon, verbs, subject, unnamed, place = "", opens, line } = word(entry, parsed ?? {}, workspace);
+export function describeCall(entry: Call, workspace: string, folders: string[] = []): Description {
+  const parsed = parseObject(entry.call.arguments.trim() || "{}");
+  const { icon, verbs, subject, unnamed, tail = "", opens, line } = wordCall(entry, parsed ?? {}, workspace);
   const verb = verbs[hasRun(entry) ? 2 : entry.phase === "running" && !entry.approval ? 1 : 0];
+  const shows = opens && entry.end?.outcome === "done" && canOpen(subject, folders);
   return {
     icon,
     verb: subject || !unnamed ? verb : `${verb} ${unnamed}`,
     subject,
-    place: place === "." ? "" : place,
-    file: opens && subject && entry.end?.outcome === "done" ? { path: subject, line } : null,
+    tail,
+    file: shows ? { line, ...fileAt(subject, editsOf(entry)[0]?.patch) } : null,
     parsed,
   };
+}
+
+export function isCommand({ call }: Call): boolean {
+  return call.name === "run_shell" || call.name === "run_shell_command";
 }
 
 export function hasFailed({ end }: Call): boolean {
@@ -66,72 +41,38 @@ export function hasFailed({ end }: Call): boolean {
 }
 
 /** A command has run even when it failed or was stopped. Another tool that fails has done nothing. */
-export function hasRun({ end, phase, call, startedAt }: Call): boolean {
-  const startedCommand = call.name === "run_shell" && startedAt !== null;
+export function hasRun(entry: Call): boolean {
+  const { end, phase, startedAt } = entry;
+  const startedCommand = isCommand(entry) && startedAt !== null;
   if (!end) return phase === "dropped" && startedCommand;
   if (end.outcome === "interrupted" && startedCommand) return true;
   return end.outcome === "done" || end.detail.exit_code !== undefined || end.detail.output !== undefined;
 }
 
-function parseArguments(text: string): Arguments | null {
+/** These answer the model in JSON. What another tool gives may be JSON too, as a fetched page can, and stays so. */
+const ANSWERS_IN_JSON = /^((create|modify|move|delete)_(file|directory)|run_shell_command)$/;
+
+/** What a person is shown of a call's output. */
+export function readableResult({ call, end, liveOutput }: Call): string {
+  if (!end) return liveOutput;
+  if (end.detail.output !== undefined) return end.detail.output;
+  const answer = ANSWERS_IN_JSON.test(call.name) ? parseObject(end.result) : null;
+  if (!answer) return end.result;
+  const { message } = (answer.error ?? {}) as Arguments;
+  return [message, answer.stdout, answer.stderr].filter((part) => typeof part === "string" && part !== "").join("\n");
+}
+
+/** What a file operation did besides the change itself. */
+export function sideEffects({ call, end }: Call): string[] {
+  const answer = end && ANSWERS_IN_JSON.test(call.name) ? parseObject(end.result) : null;
+  return answer?.licensed === true ? ["A licence header was added."] : [];
+}
+
+function parseObject(text: string): Arguments | null {
   try {
-    const value: unknown = JSON.parse(text.trim() || "{}");
+    const value: unknown = JSON.parse(text);
     return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Arguments) : null;
   } catch {
     return null;
   }
-}
-
-function word({ call, end }: Call, parsed: Arguments, workspace: string): Wording {
-  const text = (name: string): string => (typeof parsed[name] === "string" ? parsed[name] : "");
-  const path = (name: string): string => relativeTo(workspace, text(name));
-  switch (call.name) {
-    case "read_file": {
-      const line = typeof parsed.offset === "number" && parsed.offset > 0 ? parsed.offset : undefined;
-      const verbs: Verbs = ["Read", "Reading", "Read"];
-      return { icon: FileText, verbs, subject: path("path"), unnamed: "a file", opens: true, line };
-    }
-    case "edit_file": {
-      const edit = end?.detail.edit;
-      const file = { subject: edit?.path ?? path("file_path"), unnamed: "a file", opens: true };
-      if (edit?.status === "added") return { icon: FilePlus, verbs: ["Create", "Creating", "Created"], ...file };
-      return { icon: Pencil, verbs: ["Edit", "Editing", "Edited"], ...file, line: firstChangedLine(edit?.patch ?? "") };
-    }
-    case "delete_file":
-      return { icon: Trash2, verbs: ["Delete", "Deleting", "Deleted"], subject: path("path"), unnamed: "a file" };
-    case "list_dir": {
-      const subject = path("path") === "." ? "" : path("path");
-      return { icon: FolderOpen, verbs: ["List", "Listing", "Listed"], subject, unnamed: "the workspace" };
-    }
-    case "code_search": {
-      const verbs: Verbs = ["Search", "Searching", "Searched"];
-      return { icon: Search, verbs, subject: text("pattern"), unnamed: "the code", place: path("path") };
-    }
-    case "run_shell": {
-      const verbs: Verbs = ["Run", "Running", "Ran"];
-      return { icon: Terminal, verbs, subject: text("command"), unnamed: "a command", place: path("cwd") };
-    }
-    case "manage_file_history": {
-      const verbs = HISTORY_VERBS.get(text("action"));
-      if (!verbs) return { icon: History, verbs: ["List", "Listing", "Listed"], subject: "", unnamed: "its changes" };
-      const step = typeof parsed.step === "number" ? `step ${parsed.step}` : "";
-      return { icon: History, verbs, subject: step, unnamed: "its changes" };
-    }
-    default:
-      return { icon: Wrench, verbs: ["Call", "Calling", "Called"], subject: call.name, unnamed: "a tool" };
-  }
-}
-
-function relativeTo(workspace: string, path: string): string {
-  if (path === workspace) return ".";
-  const inside = path.startsWith(`${workspace}/`) ? path.slice(workspace.length + 1) : path;
-  return inside.replace(/^(\.\/)+(?=.)/, "").replace(/^\.\/$/, ".");
-}
-
-function firstChangedLine(patch: string): number | undefined {
-  const [header = "", ...lines] = patch.split("\n");
-  const start = /^@@ -\S+ \+(\d+)/.exec(header)?.[1];
-  if (start === undefined) return undefined;
-  const context = lines.findIndex((line) => !line.startsWith(" "));
-  return Math.max(1, Number(start) + Math.max(0, context));
 }

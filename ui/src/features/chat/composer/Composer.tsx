@@ -1,112 +1,174 @@
-import { ArrowUp, Plug, Square } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { ArrowUp, CornerDownLeft, FolderPlus, Plug, Square } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { Button, IconButton } from "../../../kit/Button";
+import { classes } from "../../../kit/classes";
 import { Tooltip } from "../../../kit/Tooltip";
+import { CompletionList, Usage } from "../typed/Suggestions";
+import { commandName, isNameSoFar } from "../typed/syntax";
+import { useCompletions } from "../typed/useCompletions";
 import styles from "./Composer.module.css";
 import { isComposing } from "./composition";
 import { readDraft, useDraft, writeDraft } from "./drafts";
 import { takeComposerRequests, useComposerRequests } from "./requests";
 
 export interface ComposerProps {
+  workspace: string;
   session: string | null;
   modelName: string | null;
   /** The replies are the tour's, so no model is needed. */
   scripted: boolean;
-  phase: "idle" | "sending" | "running" | "stopping";
+  running: boolean;
+  sending: boolean;
+  /** What the mode asks for, as a sentence. */
+  invitation: string;
+  folders: ReactNode;
+  pickers: ReactNode;
   onSend(draft: string): void;
   onStop(): void;
+  onAddFolder(): void;
   onOpenSettings(): void;
 }
 
 export function Composer(props: ComposerProps): ReactNode {
-  const { session, modelName, scripted, phase, onOpenSettings } = props;
+  const { session, modelName, scripted, running, sending, onOpenSettings } = props;
   const draft = useDraft(session);
   const field = useRef<HTMLTextAreaElement>(null);
   const [refusedIn, setRefusedIn] = useState<string | null>(null);
+  /** Null while the field lacks the focus, has a selection or is composing. */
+  const [cursor, setCursor] = useState<number | null>(null);
+  const composing = useRef(false);
+  const listId = useId();
   const needsModel = modelName === null && !scripted;
-  const busy = phase === "running" || phase === "stopping";
+  const command = commandName(draft);
   useRequests(session, field);
-  if (refusedIn !== null && (!busy || refusedIn !== session)) setRefusedIn(null);
+  if (refusedIn !== null && (!running || refusedIn !== session || command)) setRefusedIn(null);
+
+  function noteCursor(): void {
+    const element = field.current;
+    const typing = element && element === document.activeElement && !composing.current;
+    setCursor(typing && element.selectionStart === element.selectionEnd ? element.selectionStart : null);
+  }
+
+  function noteComposing(now: boolean): void {
+    composing.current = now;
+    noteCursor();
+  }
+
+  // In the middle of a word, a completion would leave its end dangling.
+  const offers = cursor !== null && !/\S/.test(draft.charAt(cursor));
+  const completions = useCompletions(props.workspace, offers ? draft.slice(0, cursor) : null, (before, after) => {
+    const text = readDraft(session);
+    if (field.current?.selectionStart !== before.length || !text.startsWith(before)) return;
+    flushSync(() => writeDraft(session, after + text.slice(before.length)));
+    field.current.setSelectionRange(after.length, after.length);
+    noteCursor();
+  });
+  const listed = completions.list.length > 0;
 
   function submit(): void {
-    if (!draft.trim()) return;
-    if (busy) setRefusedIn(session);
+    if (!draft.trim() || sending) return;
+    if (command) props.onSend(draft);
+    else if (running) setRefusedIn(session);
     else if (needsModel) onOpenSettings();
-    else if (phase === "idle") props.onSend(draft);
+    else props.onSend(draft);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event)) return;
-    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
+    const sends = event.key === "Enter" && !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
+    if (!completions.handleKey(event)) {
+      if (!sends) return;
+      submit();
+    }
     event.preventDefault();
-    submit();
   }
 
   return (
     <div className={styles.composer}>
-      <div className={styles.grower}>
+      {props.folders}
+      <div className={classes(styles.grower, command && styles.command)}>
         <div className={styles.mirror} data-text={`${draft.slice(0, 4000)} `} aria-hidden />
         <textarea
           ref={field}
           className={styles.field}
           aria-label="Prompt"
-          placeholder={busy ? "Write the next prompt. Esc stops the round." : "Ask for a change, or about the code."}
+          aria-autocomplete="list"
+          aria-controls={listed ? listId : undefined}
+          aria-activedescendant={completions.highlighted < 0 ? undefined : `${listId}-${completions.highlighted}`}
+          placeholder={
+            running ? "Write the next prompt. Esc stops the round." : `${props.invitation} / or ! runs a command.`
+          }
+          spellCheck={command ? false : undefined}
           value={draft}
-          onChange={(event) => writeDraft(session, event.target.value)}
+          onChange={(event) => {
+            writeDraft(session, event.target.value);
+            noteCursor();
+          }}
+          onSelect={noteCursor}
+          onFocus={noteCursor}
+          onBlur={() => setCursor(null)}
+          onCompositionStart={() => noteComposing(true)}
+          onCompositionEnd={() => noteComposing(false)}
           onKeyDown={onKeyDown}
         />
       </div>
-      <div className={styles.bar}>
+      <p className={styles.note} aria-live="polite">
+        {refusedIn !== null && <span className={styles.refusal}>Send it when this round ends</span>}
+        {command && !isNameSoFar(draft) && <Usage name={command} />}
+      </p>
+      <div className={classes(styles.bar, needsModel && styles.wrapping)}>
+        {props.pickers}
         {scripted && <span className={styles.remark}>Scripted tour</span>}
         {needsModel && (
-          <Button variant="primary" icon={Plug} className={styles.connect} onClick={() => onOpenSettings()}>
+          <Button variant="primary" icon={Plug} onClick={() => onOpenSettings()}>
             Connect a model
           </Button>
         )}
         {!scripted && !needsModel && (
-          <Tooltip label="Change the model in Settings" side="top">
+          <Tooltip label={`${modelName}. Change the model in Settings`} side="top">
             <Button variant="ghost" className={styles.model} onClick={() => onOpenSettings()}>
               <span>{modelName}</span>
             </Button>
           </Tooltip>
         )}
-        <span className={styles.refusal} aria-live="polite">
-          {refusedIn !== null && "Send it when this round ends"}
-        </span>
-        {/* The keys make them two elements, so a press that begins on Stop cannot end as a click on Send. */}
-        {busy ? (
-          <IconButton
-            key="stop"
-            variant="secondary"
-            className={styles.stop}
-            icon={Square}
-            size={10}
-            label="Stop"
-            keys="Escape"
-            tooltipSide="top"
-            onClick={(event) => {
-              // The second half of a double click on Send lands here.
-              if (event.detail < 2) props.onStop();
-              field.current?.focus();
-            }}
-          />
-        ) : (
-          <IconButton
-            key="send"
-            variant="primary"
-            className={styles.send}
-            icon={ArrowUp}
-            label="Send"
-            keys="Enter"
-            tooltipSide="top"
-            disabled={needsModel || phase === "sending" || !draft.trim()}
-            onClick={() => {
-              submit();
-              field.current?.focus();
-            }}
-          />
-        )}
+        <div className={styles.buttons}>
+          <IconButton icon={FolderPlus} label="Add Folder to Session" tooltipSide="top" onClick={props.onAddFolder} />
+          {/* They are two elements, so a press that begins on Stop cannot end as a click on Send. */}
+          {running && (
+            <IconButton
+              variant="secondary"
+              className={styles.stop}
+              icon={Square}
+              size={10}
+              label="Stop"
+              keys="Escape"
+              tooltipSide="top"
+              onClick={(event) => {
+                // The second half of a double click on Send lands here.
+                if (event.detail < 2) props.onStop();
+                field.current?.focus();
+              }}
+            />
+          )}
+          {(!running || command) && (
+            <IconButton
+              variant="primary"
+              className={styles.send}
+              icon={command ? CornerDownLeft : ArrowUp}
+              label={command ? "Run" : "Send"}
+              keys="Enter"
+              tooltipSide="top"
+              disabled={(needsModel && !command) || sending || !draft.trim()}
+              onClick={() => {
+                submit();
+                field.current?.focus();
+              }}
+            />
+          )}
+        </div>
       </div>
+      {listed && <CompletionList id={listId} completions={completions} />}
     </div>
   );
 }

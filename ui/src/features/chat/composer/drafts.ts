@@ -19,7 +19,7 @@ export function writeDraft(session: SessionId, text: string): void {
   writeStored(keyOf(session), text || null);
 }
 
-/** Drops the text that a round has taken. What was typed while it was being sent follows to the round's session. */
+/** Drops the text that was sent. What was typed meanwhile follows to the session that took it. */
 export function consumeDraft(from: SessionId, to: string, sent: string): void {
   const draft = readDraft(from);
   writeDraft(from, "");

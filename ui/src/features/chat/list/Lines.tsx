@@ -2,9 +2,9 @@ import { Brain, ChevronDown, ChevronRight, Redo2, RotateCw, TriangleAlert, Undo2
 import type { ReactNode } from "react";
 import { countOf } from "../../../kit/format";
 import { Spinner } from "../../../kit/states";
+import { useNow } from "../../../kit/useNow";
 import type { Fold, Retry, Reviewed, Warning } from "../transcript/transcript";
 import { useHeld } from "../useHeld";
-import { useNow } from "../useNow";
 import { clock } from "../wording";
 import styles from "./Lines.module.css";
 

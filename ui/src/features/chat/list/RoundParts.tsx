@@ -1,24 +1,37 @@
-import { CircleStop, Play, RotateCw } from "lucide-react";
+import { CircleStop, Hammer, Play, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "../../../kit/Badge";
 import { Button } from "../../../kit/Button";
 import { Tooltip } from "../../../kit/Tooltip";
 import { useActions } from "../actions";
 import { Problem } from "../Problem";
+import { MODES } from "../setup/modes";
 import { callsOf, type Round } from "../transcript/transcript";
 import type { Disclosure } from "./Lines";
 import styles from "./RoundParts.module.css";
+import type { Named } from "./rows";
 
 const CONTINUE_PROMPT = "Continue from where you stopped.";
 const PROMPT_START = /^(?:[^\n]*\n){0,9}[^\n]*/;
 const PROMPT_START_LENGTH = 700;
 
-export function RoundRule({ round, restorable }: { round: Round; restorable: boolean }): ReactNode {
+export function RoundRule({
+  round,
+  named,
+  restorable,
+}: {
+  round: Round;
+  named: Named;
+  restorable: boolean;
+}): ReactNode {
   const { restore } = useActions();
+  const { setup } = round;
   return (
     <div className={styles.rule}>
       <h3 title={round.scripted ? undefined : round.model}>Round {round.number}</h3>
       {round.scripted && <Badge title="The tour's script wrote these replies, not a model">Scripted</Badge>}
+      {setup && named.mode && <Badge title={MODES[setup.mode].explanation}>{MODES[setup.mode].label} mode</Badge>}
+      {setup && named.agent && <Badge title="The agent that ran this round">{setup.agent}</Badge>}
       <span className={styles.stroke} />
       {restorable && (
         <Tooltip label="Take the conversation back to before this prompt">
@@ -47,6 +60,18 @@ export function Prompt({ text, open, onToggle }: { text: string } & Disclosure):
           {open ? "Show less" : "Show the whole prompt"}
         </button>
       )}
+    </div>
+  );
+}
+
+export function PlanOffer(): ReactNode {
+  const { carryOutPlan, sending } = useActions();
+  return (
+    <div className={styles.plan}>
+      <Button variant="primary" icon={Hammer} disabled={sending} onClick={carryOutPlan}>
+        Carry out the plan
+      </Button>
+      <p>in Build mode</p>
     </div>
   );
 }

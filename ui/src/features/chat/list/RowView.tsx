@@ -3,9 +3,10 @@ import { onDemand } from "../../../kit/onDemand";
 import { useActions } from "../actions";
 import { CallView } from "../calls/CallView";
 import type { Block } from "../markdown/blocks";
+import { TypedView } from "../typed/TypedView";
 import { useHeld } from "../useHeld";
 import { FoldLine, Reasoning, Remark, RetryLine, Waiting } from "./Lines";
-import { Prompt, RoundEnding, RoundRule } from "./RoundParts";
+import { PlanOffer, Prompt, RoundEnding, RoundRule } from "./RoundParts";
 import styles from "./RowView.module.css";
 import { estimateHeight, type Row } from "./rows";
 
@@ -24,7 +25,7 @@ export function RowView({ row, toggled, onToggle, selected }: RowViewProps): Rea
   const disclosure = { open: toggled ?? false, onToggle: () => onToggle(row.key, !toggled) };
   switch (row.kind) {
     case "rule":
-      return <RoundRule round={row.round} restorable={!row.abandoned} />;
+      return <RoundRule round={row.round} named={row.named} restorable={!row.abandoned} />;
     case "prompt":
       return <Prompt text={row.text} {...disclosure} />;
     case "reasoning":
@@ -41,6 +42,10 @@ export function RowView({ row, toggled, onToggle, selected }: RowViewProps): Rea
       return <Waiting since={row.since} stopping={row.stopping} scripted={row.scripted} />;
     case "end":
       return <RoundEnding round={row.round} latest={row.latest} />;
+    case "typed":
+      return <TypedView typed={row.typed} toggled={toggled} onToggle={onToggle} selected={selected} />;
+    case "plan":
+      return <PlanOffer />;
     case "card":
       return <Card round={row.round} />;
     case "fold":

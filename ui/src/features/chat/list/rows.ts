@@ -1,3 +1,5 @@
+import type { Setup } from "../../../api";
+import { DEFAULT_AGENT } from "../../../kit/agents";
 import { type Block, splitBlocks } from "../markdown/blocks";
 import {
   type Call,
@@ -10,11 +12,18 @@ import {
   type Round,
   type Section,
   type Transcript,
+  type Typed,
   type Warning,
 } from "../transcript/transcript";
 
+/** Which of a round's agent and mode are worth naming. */
+export interface Named {
+  agent: boolean;
+  mode: boolean;
+}
+
 type Content =
-  | { kind: "rule"; round: Round }
+  | { kind: "rule"; round: Round; named: Named }
   | { kind: "prompt"; text: string }
   | { kind: "reasoning"; text: string; thinking: boolean }
   | { kind: "block"; block: Block }
@@ -23,6 +32,8 @@ type Content =
   | { kind: "remark"; remark: Warning | Reviewed }
   | { kind: "waiting"; since: number; stopping: boolean; scripted: boolean }
   | { kind: "end"; round: Round; latest: boolean }
+  | { kind: "typed"; typed: Typed }
+  | { kind: "plan" }
   | { kind: "card"; round: number }
   | { kind: "fold"; fold: Fold };
 
@@ -38,6 +49,7 @@ export function toRows(transcript: Transcript, toggles: Toggles): Row[] {
   const rows: Row[] = [];
   const latest = latestRound(transcript);
   let abandoned = false;
+  let previous: Setup | null = null;
   const add = (key: string, content: Content): number => rows.push({ ...content, key, abandoned });
 
   function addReply(reply: Reply, streaming: boolean): void {
@@ -53,18 +65,21 @@ export function toRows(transcript: Transcript, toggles: Toggles): Row[] {
     if (entry.kind === "reply") addReply(entry, false);
     else if (entry.kind === "call") add(entry.key, { kind: "call", call: entry });
     else if (entry.kind === "retry") add(entry.key, { kind: "retry", retry: entry, pending });
+    else if (entry.kind === "typed") add(entry.key, { kind: "typed", typed: entry });
     else add(entry.key, { kind: "remark", remark: entry });
   }
 
   function addRound(round: Round): void {
-    const { key, end, entries, streaming, stopping, scripted } = round;
-    add(key, { kind: "rule", round });
+    const { key, end, entries, streaming, stopping, scripted, setup } = round;
+    add(key, { kind: "rule", round, named: toNamed(setup, previous) });
+    previous = setup;
     add(`${key}-prompt`, { kind: "prompt", text: round.prompt });
-    const last = entries.at(-1);
+    const last = entries.findLast((entry) => entry.kind !== "typed");
     for (const entry of entries) addEntry(entry, entry === last && !end && !streaming);
     if (streaming) addReply(streaming, true);
     if (end) {
       if (end.stop !== "done") add(`${key}-end`, { kind: "end", round, latest: round === latest });
+      else if (round === latest && setup?.mode === "plan") add(`${key}-plan`, { kind: "plan" });
       add(`${key}-card`, { kind: "card", round: round.number });
     } else if (stopping || !entries.some((entry) => entry.kind === "call" && !entry.end)) {
       const since = last?.kind === "retry" && !streaming ? last.resumesAt : round.lastEventAt;
@@ -85,6 +100,14 @@ export function toRows(transcript: Transcript, toggles: Toggles): Row[] {
 
   transcript.sections.forEach(addSection);
   return rows;
+}
+
+function toNamed(setup: Setup | null, previous: Setup | null): Named {
+  const both = setup ? [setup, previous ?? setup] : [];
+  return {
+    agent: both.some(({ agent }) => agent !== DEFAULT_AGENT),
+    mode: both.some(({ mode }) => mode !== "build"),
+  };
 }
 
 /** A guess in pixels, until the row has been seen. */

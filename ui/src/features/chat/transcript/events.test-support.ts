@@ -10,6 +10,14 @@ export const retry = (attempt: number): Body => ({ type: "retry", reason: "busy"
 export const restore = (round: number): Body => ({ type: "checkpoint_restored", to_round: round, files_kept: [] });
 export const undone: Body = { type: "reviewed", action: "undo", paths: ["a.txt"], first_round: 1 };
 
+export function typed(id: string): Body {
+  return { type: "typed_start", id, text: "!make", job: 7 };
+}
+
+export function typedEnd(id: string): Body {
+  return { type: "typed_end", id, outcome: "done", output: "made", exit_code: 0, for_model: null };
+}
+
 export function reply(text: string, ...ids: string[]): Body {
   const calls = ids.map((id) => ({ id, name: "run_shell", arguments: '{"command":"make"}' }));
   return { type: "reply", text, reasoning: "", calls, usage: null };
@@ -32,7 +40,7 @@ export function record(...bodies: Body[]): Event[] {
   let round = 0;
   return bodies.map((body, index) => {
     if (body.type === "round_start") round++;
-    return { ...body, sequence: 2 * index + 1, session: "one", round, time: 1000 * index };
+    return { ...body, sequence: 2 * index + 1, session: "one", round: Math.max(1, round), time: 1000 * index };
   });
 }
 
@@ -53,6 +61,16 @@ export function randomSession(random: Random): Event[] {
   };
   const stream = (): void => repeat(3, () => bodies.push(piece(random.pick(["a", "b\n", ""]), random.pick(["", "r"]))));
 
+  const typing: string[] = [];
+  function type(): void {
+    repeat(1, () => {
+      const id = `typed ${bodies.length}`;
+      typing.push(id);
+      bodies.push(typed(id));
+    });
+    repeat(1, () => bodies.push(...typing.splice(0, 1).map(typedEnd)));
+  }
+
   function runCall(call: string): void {
     const allowed = random.below(10) < 8;
     if (random.below(10) < 5) bodies.push(ask(call), { type: "approval_decided", call, allowed, note: "note" });
@@ -62,9 +80,11 @@ export function randomSession(random: Random): Event[] {
   }
 
   for (let round = 1, rounds = 1 + random.below(5); round <= rounds; round++) {
+    type();
     bodies.push(start(`prompt ${round}`));
     repeat(3, (step) => {
       stream();
+      type();
       repeat(2, (attempt) => {
         bodies.push(retry(attempt + 1));
         stream();

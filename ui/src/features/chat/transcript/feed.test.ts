@@ -44,7 +44,7 @@ test("events that arrive during the load are merged with it", async () => {
   publish(events[1], events[2]);
   expect(states).toEqual([]);
   await answer(0, events.slice(0, 2));
-  expect(states).toEqual([{ transcript: upTo(3), title: "Title", error: null }]);
+  expect(states).toEqual([{ transcript: upTo(3), session: { title: "Title", running: true }, error: null }]);
 });
 
 test("a burst is published once, and other sessions are ignored", async () => {
@@ -88,10 +88,20 @@ test("a failed reload keeps the transcript, and skips no event", async () => {
   loads[1].reject(new ApiError(error));
   await Promise.resolve();
   publish(events[5]);
-  expect(states.at(-1)).toEqual({ transcript: upTo(1), title: "Title", error });
+  expect(states.at(-1)).toEqual({ transcript: upTo(1), session: { title: "Title", running: true }, error });
   feed.reload();
   await answer(2, events, false);
-  expect(states.at(-1)).toEqual({ transcript: upTo(6), title: "Title", error: null });
+  expect(states.at(-1)).toEqual({ transcript: upTo(6), session: { title: "Title", running: false }, error: null });
+});
+
+test("a change of setup reads the session again, and keeps the transcript", async () => {
+  const { publish, answer, loads, states } = follow();
+  await answer(0, events, false);
+  publish({ ...events[5], sequence: 99, type: "configured" });
+  const { transcript } = states.at(-1);
+  loads[1].resolve({ session: { mode: "plan" }, events: [] });
+  await Promise.resolve();
+  expect(states.at(-1)).toEqual({ transcript, session: { mode: "plan" }, error: null });
 });
 
 test("a closed feed publishes nothing", async () => {

@@ -1,17 +1,18 @@
-import { type Event, type Notice, type SessionEvents, toWireError, type WireError } from "../../../api";
+import { type Event, type Notice, type Session, type SessionEvents, toWireError, type WireError } from "../../../api";
 import { applyEvents, interrupt } from "./reduce";
 import { emptyTranscript, isTransient, type Transcript } from "./transcript";
 
 export interface FeedState {
   /** Null until the first load is back. */
   transcript: Transcript | null;
-  title: string | null;
+  session: Session | null;
   /** Why the latest load failed. */
   error: WireError | null;
 }
 
 export interface FeedSource {
-  load(): Promise<SessionEvents>;
+  /** With `after`, only the later events. */
+  load(after?: number): Promise<SessionEvents>;
   onNotice(handler: (notice: Notice) => void): () => void;
   /** Runs the work a little later, so that a burst of events costs one render. */
   defer(work: () => void): void;
@@ -22,14 +23,20 @@ export interface Feed {
   close(): void;
 }
 
+/** A prompt may give the session its title, and another agent or mode. */
+function changesSession({ type }: Event): boolean {
+  return type === "configured" || type === "round_start";
+}
+
 /** Follows one session. It listens before it loads, so no event falls between the two. */
 export function followSession(session: string, source: FeedSource, publish: (state: FeedState) => void): Feed {
   let recorded = emptyTranscript;
-  let state: FeedState = { transcript: null, title: null, error: null };
+  let state: FeedState = { transcript: null, session: null, error: null };
   let arrived: Event[] = [];
   let seen = new Set<number>();
   /** The load whose answer counts. Events wait while there is one, and after a failed one. */
   let loading: symbol | null = null;
+  let describing: symbol | null = null;
   let closed = false;
 
   function update(change: Partial<FeedState>): void {
@@ -46,6 +53,7 @@ export function followSession(session: string, source: FeedSource, publish: (sta
   async function load(): Promise<void> {
     const attempt = Symbol();
     loading = attempt;
+    describing = null;
     arrived = [];
     try {
       const loaded = await source.load();
@@ -53,10 +61,23 @@ export function followSession(session: string, source: FeedSource, publish: (sta
       loading = null;
       seen = new Set();
       const orphaned = !loaded.session.running && arrived.length === 0;
+      if (arrived.some(changesSession)) void describe();
       take(emptyTranscript, [...loaded.events, ...arrived]);
-      update({ transcript: orphaned ? interrupt(recorded) : recorded, title: loaded.session.title, error: null });
+      update({ transcript: orphaned ? interrupt(recorded) : recorded, session: loaded.session, error: null });
     } catch (thrown) {
       if (!closed && loading === attempt) update({ error: toWireError(thrown) });
+    }
+  }
+
+  /** Reads the session's title and setup again, without its events. */
+  async function describe(): Promise<void> {
+    const attempt = Symbol();
+    describing = attempt;
+    try {
+      const { session } = await source.load(Number.MAX_SAFE_INTEGER);
+      if (!closed && describing === attempt) update({ session });
+    } catch (thrown) {
+      if (!closed && describing === attempt) update({ error: toWireError(thrown) });
     }
   }
 
@@ -69,6 +90,7 @@ export function followSession(session: string, source: FeedSource, publish: (sta
       void load();
       return;
     }
+    if (arrived.some((event) => event.sequence > recorded.sequence && changesSession(event))) void describe();
     take(recorded, arrived);
     update({ transcript: recorded });
   }

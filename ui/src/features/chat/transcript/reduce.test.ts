@@ -13,6 +13,8 @@ import {
   result,
   retry,
   start,
+  typed,
+  typedEnd,
   undone,
 } from "./events.test-support";
 import { applyEvents } from "./reduce";
@@ -27,6 +29,7 @@ function outline(transcript, toggles = new Map()) {
     if (row.kind === "rule") return `round ${row.round.number}${row.abandoned ? " abandoned" : ""}`;
     if (row.kind === "block") return row.block.text.trim();
     if (row.kind === "end") return row.round.end.stop;
+    if (row.kind === "typed") return `typed ${row.typed.end?.output ?? "running"}`;
     return row.kind === "call" ? `call ${row.call.phase}` : row.kind;
   });
 }
@@ -85,6 +88,48 @@ test("a restore folds the abandoned rounds, and what follows stays outside", () 
     "remark",
     "round 4 abandoned",
   ]);
+});
+
+test("a typed command stays where it began, wherever it ends", () => {
+  const begun = [typed("a"), start("go"), typed("b"), reply("Text"), end(), typed("c")];
+  expect(outline(build(...begun, typedEnd("a")))).toEqual([
+    "typed made",
+    "round 1",
+    "typed running",
+    "Text",
+    "typed running",
+  ]);
+  expect(outline(build(...begun, restore(1), typedEnd("b")), everythingOpen)).toEqual([
+    "typed running",
+    "fold",
+    "round 1 abandoned",
+    "typed made",
+    "Text",
+    "typed running",
+  ]);
+});
+
+test("a round names an agent or a mode that is not the usual one, or not the one before", () => {
+  const as = (agent, mode) => [{ ...start("go"), setup: { agent, mode, folders: [], tools: [] } }, end()];
+  const transcript = build(
+    ...as("coder", "build"),
+    ...as("coder", "plan"),
+    ...as("compact", "build"),
+    ...as("coder", "build"),
+  );
+  const rules = toRows(transcript, new Map()).filter((row) => row.kind === "rule");
+  expect(rules.map((row) => row.named)).toEqual([
+    { agent: false, mode: false },
+    { agent: false, mode: true },
+    { agent: true, mode: true },
+    { agent: true, mode: false },
+  ]);
+});
+
+test("only the latest round offers its plan, once it is done", () => {
+  const plan = { ...start("go"), setup: { agent: "coder", mode: "plan", folders: [], tools: [] } };
+  expect(outline(build(plan, end(), plan, end()))).toEqual(["round 1", "round 2", "plan"]);
+  expect(outline(build(plan, end("cancelled")))).toEqual(["round 1", "cancelled"]);
 });
 
 test("what an event does not touch keeps its identity", () => {

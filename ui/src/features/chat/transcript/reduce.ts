@@ -1,18 +1,17 @@
 import type { Event, ToolCall } from "../../../api";
 import {
+  type Aside,
   type Call,
   type Entry,
   type EventOf,
   type Fold,
   LIVE_OUTPUT_LIMIT,
   type Reply,
-  type Reviewed,
   type Round,
   type RoundEnd,
   runningRound,
   type Section,
   type Transcript,
-  type Warning,
 } from "./transcript";
 
 /**
@@ -39,10 +38,12 @@ export function interrupt(transcript: Transcript): Transcript {
 function apply(transcript: Transcript, event: Event): Section[] {
   if (event.type === "round_start") return [...interrupt(transcript).sections, start(event)];
   if (event.type === "checkpoint_restored") return fold(interrupt(transcript).sections, event);
+  if (event.type === "typed_end") return transcript.sections.map((section) => endTyped(section, event));
   const round = runningRound(transcript);
-  if (round) return transcript.sections.with(-1, advance({ ...round, lastEventAt: event.time }, event));
-  const remark = toRemark(event);
-  return remark ? [...transcript.sections, remark] : transcript.sections;
+  const aside = toAside(event);
+  if (!round) return aside ? [...transcript.sections, aside] : transcript.sections;
+  if (aside) return transcript.sections.with(-1, { ...round, entries: [...round.entries, aside] });
+  return transcript.sections.with(-1, advance({ ...round, lastEventAt: event.time }, event));
 }
 
 function start(event: EventOf<"round_start">): Round {
@@ -53,6 +54,7 @@ function start(event: EventOf<"round_start">): Round {
     prompt: event.prompt,
     model: event.model,
     scripted: event.scripted,
+    setup: event.setup ?? null,
     entries: [],
     replies: 0,
     streaming: null,
@@ -100,10 +102,8 @@ function advance(round: Round, event: Event): Round {
       return { ...round, stopping: true };
     case "round_end":
       return finish(round, { stop: event.stop, error: event.error });
-    default: {
-      const remark = toRemark(event);
-      return remark ? { ...round, entries: [...round.entries, remark] } : round;
-    }
+    default:
+      return round;
   }
 }
 
@@ -141,8 +141,21 @@ function finish(round: Round, end: RoundEnd): Round {
   return { ...round, entries, streaming: null, stopping: false, end };
 }
 
-function toRemark(event: Event): Warning | Reviewed | null {
-  const key = `remark-${event.sequence}`;
+/** A typed command may outlast the round in which it began, and even a restore. */
+function endTyped<Part extends Section | Entry>(part: Part, end: EventOf<"typed_end">): Part {
+  if (part.kind === "typed") return part.id === end.id ? { ...part, end } : part;
+  if (part.kind !== "round" && part.kind !== "fold") return part;
+  const before: (Section | Entry)[] = part.kind === "round" ? part.entries : part.sections;
+  const after = before.map((inner) => endTyped(inner, end));
+  if (after.every((inner, index) => inner === before[index])) return part;
+  return { ...part, [part.kind === "round" ? "entries" : "sections"]: after };
+}
+
+function toAside(event: Event): Aside | null {
+  const key = `aside-${event.sequence}`;
+  if (event.type === "typed_start") {
+    return { kind: "typed", key, id: event.id, text: event.text, job: event.job, startedAt: event.time, end: null };
+  }
   if (event.type === "warning") return { kind: "warning", key, message: event.message };
   if (event.type === "reviewed" && (event.action === "undo" || event.action === "redo")) {
     return { kind: "reviewed", key, action: event.action, paths: event.paths };

@@ -1,4 +1,4 @@
-import type { ApprovalRequest, Event, Stop, ToolCall, WireError } from "../../../api";
+import type { ApprovalRequest, EditDetail, Event, Setup, Stop, ToolCall, WireError } from "../../../api";
 
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
 
@@ -48,7 +48,21 @@ export interface Reviewed {
   paths: string[];
 }
 
-export type Entry = Reply | Call | Retry | Warning | Reviewed;
+/** A command that the user typed in the composer. */
+export interface Typed {
+  kind: "typed";
+  key: string;
+  id: string;
+  text: string;
+  job: number | null;
+  startedAt: number;
+  end: EventOf<"typed_end"> | null;
+}
+
+/** What can come within a round, or between two. */
+export type Aside = Warning | Reviewed | Typed;
+
+export type Entry = Reply | Call | Retry | Aside;
 
 export interface RoundEnd {
   /** `interrupted` is a round whose process went away before it could record an end. */
@@ -63,6 +77,7 @@ export interface Round {
   prompt: string;
   model: string;
   scripted: boolean;
+  setup: Setup | null;
   entries: Entry[];
   replies: number;
   /** The reply that is arriving. It stays out of `entries`, whose order must not depend on pieces. */
@@ -76,11 +91,11 @@ export interface Round {
 export interface Fold {
   kind: "fold";
   key: string;
-  sections: (Round | Reviewed | Warning)[];
+  sections: (Round | Aside)[];
   filesKept: string[];
 }
 
-export type Section = Round | Fold | Reviewed | Warning;
+export type Section = Round | Fold | Aside;
 
 export interface Transcript {
   /** Of the newest event that it holds. */
@@ -101,6 +116,10 @@ export function runningRound(transcript: Transcript): Round | null {
 
 export function callsOf(round: Round): Call[] {
   return round.entries.filter((entry) => entry.kind === "call");
+}
+
+export function editsOf({ end }: Call): EditDetail[] {
+  return [...(end?.detail.edit ? [end.detail.edit] : []), ...(end?.detail.edits ?? [])];
 }
 
 /** The first call that waits for the user. */

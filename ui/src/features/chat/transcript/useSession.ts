@@ -6,8 +6,8 @@ import { emptyTranscript } from "./transcript";
 /** A timer, because animation frames stop while the window is hidden. */
 const BATCH_MS = 16;
 
-const NO_SESSION: FeedState = { transcript: emptyTranscript, title: null, error: null };
-const LOADING: FeedState = { transcript: null, title: null, error: null };
+const NO_SESSION: FeedState = { transcript: emptyTranscript, session: null, error: null };
+const LOADING: FeedState = { transcript: null, session: null, error: null };
 
 export function useSession(session: string | null): FeedState & { reload(): void } {
   const [latest, setLatest] = useState<{ session: string; state: FeedState } | null>(null);
@@ -16,7 +16,7 @@ export function useSession(session: string | null): FeedState & { reload(): void
   useEffect(() => {
     if (session === null) return;
     const source: FeedSource = {
-      load: () => call("sessions.events", { session }),
+      load: (after) => call("sessions.events", { session, after }),
       onNotice,
       defer: (work) => setTimeout(work, BATCH_MS),
     };

@@ -1,0 +1,55 @@
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import { countOf } from "../../../kit/format";
+import { LineCounts } from "../../../kit/LineCounts";
+import { Spinner } from "../../../kit/states";
+import { useNow } from "../../../kit/useNow";
+import { type Call, editsOf } from "../transcript/transcript";
+import { clock, duration } from "../wording";
+import styles from "./CallView.module.css";
+import { hasFailed, hasRun, isCommand } from "./describe";
+
+/** Other calls than commands show their time only when it was noticeable. */
+const NOTICEABLE_MS = 1000;
+
+/** The end of a call's line. */
+export function CallOutcome({ entry }: { entry: Call }): ReactNode {
+  const { end, phase, startedAt } = entry;
+  if (entry.approval) return <span className={styles.asking}>needs approval</span>;
+  if (phase === "dropped") return startedAt === null ? "not run" : "interrupted";
+  if (!end) return startedAt === null ? "queued" : <Running since={startedAt} />;
+  if (end.outcome === "denied") return "denied";
+
+  const { exit_code: exitCode, summary, job, loaded } = end.detail;
+  const edits = editsOf(entry);
+  const added = edits.reduce((sum, edit) => sum + edit.added, 0);
+  const removed = edits.reduce((sum, edit) => sum + edit.removed, 0);
+  // A call that a crash cut short is closed later, with no time.
+  const timed = isCommand(entry) && hasRun(entry) && end.duration_ms > 0 && job === undefined;
+  const time = (timed || end.duration_ms >= NOTICEABLE_MS) && <span>{duration(end.duration_ms)}</span>;
+
+  let result: ReactNode = <Check className={styles.succeeded} size={14} role="img" aria-label="Succeeded" />;
+  if (end.outcome === "interrupted") result = <span>{startedAt === null ? "not run" : "interrupted"}</span>;
+  else if (hasFailed(entry))
+    result = <span className={styles.failed}>{exitCode ? `exit ${exitCode}` : summary || "failed"}</span>;
+  else if (job !== undefined && exitCode === undefined) result = <span>as a job</span>;
+  else if (added + removed > 0) result = <LineCounts added={added} removed={removed} />;
+  else if (loaded?.length) result = <span>loaded {countOf(loaded.length, "tool")}</span>;
+  else if (summary && !isCommand(entry)) result = <span className={styles.summary}>{summary}</span>;
+  return (
+    <>
+      {result}
+      {time}
+    </>
+  );
+}
+
+export function Running({ since }: { since: number }): ReactNode {
+  const seconds = Math.floor((useNow() - since) / 1000);
+  return (
+    <>
+      <Spinner size={12} label="Running" />
+      {seconds > 0 && <span>{clock(seconds)}</span>}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { type ReactNode, useState } from "react";
+import type { EditDetail, FileStatus } from "../../../api";
+import { countOf } from "../../../kit/format";
+import { LineCounts } from "../../../kit/LineCounts";
+import { useActions } from "../actions";
+import { revealHidden } from "../wording";
+import styles from "./CallBody.module.css";
+import { Patch } from "./Output";
+import { fileAt } from "./paths";
+
+const FILES_AT_FIRST = 8;
+
+const STATUS: Record<FileStatus, string> = { added: "new", modified: "", deleted: "deleted", renamed: "moved" };
+
+/** The diffs of several files. Those of a change that is only proposed do not open. */
+export function Edits({ edits, opens }: { edits: EditDetail[]; opens: boolean }): ReactNode {
+  const { openFile } = useActions();
+  const [whole, setWhole] = useState(false);
+  return (
+    <div>
+      {(whole ? edits : edits.slice(0, FILES_AT_FIRST)).map((edit) => {
+        const file = opens && edit.status !== "deleted" && fileAt(edit.path, edit.patch);
+        return (
+          <div key={edit.path} className={styles.edit}>
+            <div className={styles.file}>
+              {file ? (
+                <button type="button" title={`Open ${file.path}`} onClick={() => openFile(file.path, file.line)}>
+                  <code>{revealHidden(edit.path)}</code>
+                </button>
+              ) : (
+                <code>{revealHidden(edit.path)}</code>
+              )}
+              <span className={styles.status}>{STATUS[edit.status]}</span>
+              <LineCounts added={edit.added} removed={edit.removed} />
+            </div>
+            {edit.patch && <Patch patch={edit.patch} />}
+          </div>
+        );
+      })}
+      {edits.length > FILES_AT_FIRST && (
+        <button type="button" className={styles.more} aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          {whole ? "Show fewer files" : `Show all ${countOf(edits.length, "file")}`}
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,231 @@
+import {
+  CircleStop,
+  FileDiff,
+  FileImage,
+  FileOutput,
+  FilePlus,
+  FileText,
+  FolderGit2,
+  FolderMinus,
+  FolderOpen,
+  FolderOutput,
+  FolderPlus,
+  Globe,
+  History,
+  Hourglass,
+  KeyRound,
+  type LucideIcon,
+  PackageSearch,
+  Pencil,
+  Rocket,
+  Search,
+  SquareTerminal,
+  Terminal,
+  Trash2,
+  UnfoldVertical,
+  Wrench,
+} from "lucide-react";
+import { countOf } from "../../../kit/format";
+import { type Call, editsOf } from "../transcript/transcript";
+import { relativeTo } from "./paths";
+
+export type Arguments = Record<string, unknown>;
+
+/** Before it runs or when it did not work, while it runs, and afterwards. */
+type Verbs = readonly [string, string, string];
+
+export interface Phrase {
+  icon: LucideIcon;
+  verbs: Verbs;
+  subject: string;
+  /** Stands in for a subject that the arguments lack. */
+  unnamed?: string;
+  tail?: string;
+  /** The subject is a file that the editor can show. */
+  opens?: boolean;
+  line?: number;
+}
+
+const ADD: Verbs = ["Add", "Adding", "Added"];
+const CHECK: Verbs = ["Check", "Checking", "Checked"];
+const CLOSE: Verbs = ["Close", "Closing", "Closed"];
+const CREATE: Verbs = ["Create", "Creating", "Created"];
+const DELETE: Verbs = ["Delete", "Deleting", "Deleted"];
+const EDIT: Verbs = ["Edit", "Editing", "Edited"];
+const FIND: Verbs = ["Look for", "Looking for", "Looked for"];
+const LIST: Verbs = ["List", "Listing", "Listed"];
+const MOVE: Verbs = ["Move", "Moving", "Moved"];
+const READ: Verbs = ["Read", "Reading", "Read"];
+const REMOVE: Verbs = ["Remove", "Removing", "Removed"];
+const START: Verbs = ["Start", "Starting", "Started"];
+const STOP: Verbs = ["Stop", "Stopping", "Stopped"];
+
+/** A call's arguments, each empty unless it has the type that it should. */
+interface Given {
+  entry: Call;
+  parsed: Arguments;
+  text(name: string): string;
+  list(name: string): string;
+  path(name: string): string;
+  /** Such as "in src", unless it is the whole workspace. */
+  place(name: string): string;
+}
+
+export function wordCall(entry: Call, parsed: Arguments, workspace: string): Phrase {
+  const text = (name: string): string => (typeof parsed[name] === "string" ? parsed[name] : "");
+  const list = (name: string): string => (Array.isArray(parsed[name]) ? parsed[name].filter(isWord).join(", ") : "");
+  const path = (name: string): string => relativeTo(workspace, text(name));
+  const place = (name: string): string => (["", "."].includes(path(name)) ? "" : `in ${path(name)}`);
+  const phrase = PHRASES.get(entry.call.name)?.({ entry, parsed, text, list, path, place });
+  return phrase ?? { icon: Wrench, verbs: ["Call", "Calling", "Called"], subject: entry.call.name, unnamed: "a tool" };
+}
+
+function isWord(value: unknown): boolean {
+  return typeof value === "string" || typeof value === "number";
+}
+
+/** A verb with its object, such as "Moved folder". Where the subject is missing, the object stands alone. */
+function about(icon: LucideIcon, verbs: Verbs, noun: string, subject: string): Phrase {
+  if (!subject) return { icon, verbs, subject, unnamed: `a ${noun}` };
+  return { icon, verbs: [`${verbs[0]} ${noun}`, `${verbs[1]} ${noun}`, `${verbs[2]} ${noun}`], subject };
+}
+
+function read({ entry, parsed, text, path }: Given): Phrase {
+  const first = parsed.offset ?? parsed.start_line;
+  const file = { subject: path("path"), unnamed: "a file" };
+  if (entry.end?.detail.image) return { icon: FileImage, verbs: ["Look at", "Looking at", "Looked at"], ...file };
+  const outline = text("mode") === "signatures" || text("mode") === "map";
+  return {
+    icon: FileText,
+    verbs: outline ? ["Outline", "Outlining", "Outlined"] : READ,
+    ...file,
+    opens: true,
+    line: typeof first === "number" && first > 0 ? first : undefined,
+  };
+}
+
+function write({ entry, path }: Given): Phrase {
+  const edit = entry.end?.detail.edit ?? entry.approval?.edits?.[0];
+  const creates = edit ? edit.status === "added" : entry.call.name === "create_file";
+  const file = { subject: edit?.path ?? (path("file_path") || path("path")), unnamed: "a file", opens: true };
+  return creates ? { icon: FilePlus, verbs: CREATE, ...file } : { icon: Pencil, verbs: EDIT, ...file };
+}
+
+function patch({ entry }: Given): Phrase {
+  const [first, ...others] = entry.approval?.edits ?? editsOf(entry);
+  if (!first) return { icon: FileDiff, verbs: ["Apply", "Applying", "Applied"], subject: "", unnamed: "a patch" };
+  const verbs: Verbs = ["Patch", "Patching", "Patched"];
+  if (others.length > 0) return { icon: FileDiff, verbs, subject: "", unnamed: countOf(others.length + 1, "file") };
+  return { icon: FileDiff, verbs, subject: first.path, opens: first.status !== "deleted" };
+}
+
+function listFolder({ path }: Given): Phrase {
+  return { icon: FolderOpen, verbs: LIST, subject: path("path") === "." ? "" : path("path"), unnamed: "the workspace" };
+}
+
+function move({ entry, path }: Given): Phrase {
+  const tail = path("to") && `to ${path("to")}`;
+  if (entry.call.name === "move_directory") return { ...about(FolderOutput, MOVE, "folder", path("from")), tail };
+  return { icon: FileOutput, verbs: MOVE, subject: path("from"), unnamed: "a file", tail };
+}
+
+function search({ text, place }: Given): Phrase {
+  const found = { icon: Search, subject: text("pattern"), tail: place("path") };
+  if (text("action") === "glob" || text("action") === "find_files") return { ...found, verbs: FIND, unnamed: "files" };
+  return { ...found, verbs: ["Search", "Searching", "Searched"], unnamed: "the code" };
+}
+
+function command({ parsed, text, place }: Given): Phrase {
+  if (isWord(parsed.kill_handle) && parsed.kill_handle !== "")
+    return about(CircleStop, STOP, "job", String(parsed.kill_handle));
+  const external = text("terminal_target") === "external";
+  const manner = external ? "in a terminal of its own" : parsed.unsandboxed === true && "outside the sandbox";
+  return {
+    icon: external ? SquareTerminal : Terminal,
+    verbs: external || text("mode") === "background" ? START : ["Run", "Running", "Ran"],
+    subject: text("command"),
+    unnamed: "a command",
+    tail: [manner, place("cwd")].filter(Boolean).join(", "),
+  };
+}
+
+function awaitOutput({ text, list }: Given): Phrase {
+  if (text("command") === "list") return { icon: Hourglass, verbs: LIST, subject: "", unnamed: "its jobs" };
+  if (text("command") === "monitor") return about(Hourglass, CHECK, "job", list("handles"));
+  const verbs: Verbs = ["Wait for", "Waiting for", "Waited for"];
+  if (!text("pattern")) return about(Hourglass, verbs, "job", list("handles"));
+  return { icon: Hourglass, verbs, subject: text("pattern"), tail: list("handles") && `in job ${list("handles")}` };
+}
+
+function terminals({ text }: Given): Phrase {
+  const icon = SquareTerminal;
+  switch (text("action")) {
+    case "read_output":
+      return about(icon, READ, "terminal", text("terminal"));
+    case "write_input":
+      return { icon, verbs: ["Type", "Typing", "Typed"], subject: text("input").trim(), tail: "into a terminal" };
+    case "close":
+      return about(icon, CLOSE, "terminal", text("terminal"));
+    default:
+      return { icon, verbs: LIST, subject: "", unnamed: "the terminals" };
+  }
+}
+
+function history({ parsed, text }: Given): Phrase {
+  const step = { icon: History, subject: isWord(parsed.step) ? `step ${parsed.step}` : "", unnamed: "its changes" };
+  if (text("action") === "rewind") return { ...step, verbs: ["Rewind", "Rewinding", "Rewound"] };
+  if (text("action") === "redo") return { ...step, verbs: ["Redo", "Redoing", "Redid"] };
+  return { ...step, verbs: LIST, subject: "" };
+}
+
+function workspaces({ text }: Given): Phrase {
+  if (text("action") === "add") return about(FolderGit2, ADD, "workspace", text("path"));
+  if (text("action") === "remove") return about(FolderGit2, REMOVE, "workspace", text("path"));
+  return { icon: FolderGit2, verbs: LIST, subject: "", unnamed: "the workspaces" };
+}
+
+function setupRepo({ text }: Given): Phrase {
+  if (text("action") === "launch") return { icon: Rocket, verbs: START, subject: "", unnamed: "the app" };
+  return { icon: PackageSearch, verbs: CHECK, subject: "", unnamed: "how the project is set up" };
+}
+
+function fetchPage({ text }: Given): Phrase {
+  return { icon: Globe, verbs: ["Fetch", "Fetching", "Fetched"], subject: text("url"), unnamed: "a page" };
+}
+
+const PHRASES = new Map<string, (given: Given) => Phrase>(
+  Object.entries({
+    read_file: read,
+    show_file: read,
+    edit_file: write,
+    create_file: write,
+    modify_file: write,
+    apply_patch: patch,
+    list_dir: listFolder,
+    list_directory: listFolder,
+    move_file: move,
+    move_directory: move,
+    delete_file: ({ path }) => ({ icon: Trash2, verbs: DELETE, subject: path("path"), unnamed: "a file" }),
+    create_directory: ({ path }) => about(FolderPlus, CREATE, "folder", path("path")),
+    delete_directory: ({ path }) => about(FolderMinus, DELETE, "folder", path("path")),
+    code_search: search,
+    write_env_file: ({ list, path }) => ({
+      icon: KeyRound,
+      verbs: ["Set", "Setting", "Set"],
+      subject: list("keys"),
+      unnamed: "variables",
+      tail: path("path") && `in ${path("path")}`,
+    }),
+    manage_file_history: history,
+    manage_workspace: workspaces,
+    run_shell: command,
+    run_shell_command: command,
+    await_output: awaitOutput,
+    inspect_terminals: terminals,
+    setup_repo: setupRepo,
+    web_fetch: fetchPage,
+    fetch_url: fetchPage,
+    tool_search: ({ text }) => ({ icon: Wrench, verbs: FIND, subject: text("query"), tail: "among the tools" }),
+    expand_context: () => ({ icon: UnfoldVertical, verbs: READ, subject: "", unnamed: "more of a long result" }),
+  } satisfies Record<string, (given: Given) => Phrase>),
+);

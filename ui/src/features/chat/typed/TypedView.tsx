@@ -1,0 +1,78 @@
+import { Check, ChevronDown, ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { Running } from "../calls/CallOutcome";
+import { JobButtons } from "../calls/JobLine";
+import { Output } from "../calls/Output";
+import type { Typed } from "../transcript/transcript";
+import { useHeld } from "../useHeld";
+import { duration, revealHidden } from "../wording";
+import { commandName } from "./syntax";
+import styles from "./TypedView.module.css";
+import { useJobOutput } from "./useJobOutput";
+
+/** Beyond these, the rest is a click away. Live output shows less, so that it does not push the chat off the screen. */
+const LINES = { live: 20, ended: 200 };
+
+export interface TypedViewProps {
+  typed: Typed;
+  toggled: boolean | undefined;
+  onToggle(key: string, open: boolean): void;
+  selected: boolean;
+}
+
+export function TypedView({ typed, toggled, onToggle, selected }: TypedViewProps): ReactNode {
+  const { text, job, end } = typed;
+  const live = useJobOutput(end ? null : job);
+  const output = useHeld(end ? end.output : live.text, selected);
+  const open = toggled ?? true;
+  const running = !end && !live.lost;
+  const Chevron = open ? ChevronDown : ChevronRight;
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form controls
+    <div className={styles.typed} role="group" aria-label={text.slice(0, 200)}>
+      <div className={styles.header}>
+        <button type="button" className={styles.toggle} aria-expanded={open} onClick={() => onToggle(typed.key, !open)}>
+          <Chevron size={14} aria-hidden />
+          <code>{revealHidden(text)}</code>
+        </button>
+        <span className={styles.outcome}>
+          {end ? <Ending typed={typed} /> : running ? <Running since={typed.startedAt} /> : "not running here"}
+        </span>
+      </div>
+      {open && output.trim() && (
+        <div className={styles.output}>
+          <Output
+            text={commandName(text) === "/diff" ? colourDiff(output) : output}
+            keep={job === null ? "start" : "end"}
+            lines={end ? LINES.ended : LINES.live}
+          />
+        </div>
+      )}
+      {running && job !== null && (
+        <div className={styles.buttons}>
+          <JobButtons pid={job} running />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Ending({ typed: { job, end, startedAt } }: { typed: Typed }): ReactNode {
+  if (!end) return null;
+  let result = <Check className={styles.succeeded} size={14} role="img" aria-label="Succeeded" />;
+  if (end.outcome === "interrupted") result = <span>stopped</span>;
+  else if (end.exit_code || end.outcome !== "done") {
+    result = <span className={styles.failed}>{end.exit_code ? `exit ${end.exit_code}` : "failed"}</span>;
+  }
+  return (
+    <>
+      {result}
+      {job !== null && <span>{duration(end.time - startedAt)}</span>}
+    </>
+  );
+}
+
+function colourDiff(patch: string): string {
+  return patch.replace(/^(?!\+\+\+ |--- )[+-].*/gm, (line) => `\x1b[${line.startsWith("+") ? 32 : 31}m${line}\x1b[0m`);
+}

@@ -1,0 +1,9 @@
+/** The name of the command that a text is, such as `/diff` or `!`. Null for a prompt, which may begin with a path. */
+export function commandName(text: string): string | null {
+  return /^(?:!|\/[\w-]+(?=\s|$))/.exec(text)?.[0] ?? null;
+}
+
+/** The text is a command's name so far, with no argument begun. */
+export function isNameSoFar(text: string): boolean {
+  return /^\/[\w-]*$/.test(text);
+}
