@@ -7,6 +7,8 @@ export interface Command {
   keys?: string;
   /** A held key runs it again and again. By default it runs once. */
   repeats?: boolean;
+  /** Its keys work in a terminal too, which otherwise passes every key but Command's to its program. */
+  overTerminal?: boolean;
   run(): unknown;
 }
 

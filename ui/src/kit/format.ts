@@ -24,6 +24,25 @@ export function formatAge(time: number, now: number = Date.now()): string {
   return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 }
 
+/** "8 s", "2 min 5 s", "3 h 20 min". */
+export function formatElapsed(milliseconds: number): string {
+  const whole = (unit: number, below: number): number => Math.floor((Math.max(0, milliseconds) % below) / unit);
+  if (milliseconds < MINUTE) return `${whole(1000, MINUTE)} s`;
+  if (milliseconds < HOUR) return `${whole(MINUTE, HOUR)} min ${whole(1000, MINUTE)} s`;
+  return `${whole(HOUR, Infinity)} h ${whole(MINUTE, HOUR)} min`;
+}
+
+export function isAbsolute(path: string): boolean {
+  return /^([A-Za-z]:)?[\\/]/.test(path);
+}
+
+/** The rest of an absolute path below a folder, with `/` between its names. Null when it lies elsewhere. */
+export function pathBelow(folder: string, path: string): string | null {
+  const slashed = (text: string): string => (text.startsWith("/") ? text : text.replaceAll("\\", "/"));
+  const start = slashed(folder).replace(/\/?$/, "/");
+  return slashed(path).startsWith(start) ? slashed(path).slice(start.length) : null;
+}
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }

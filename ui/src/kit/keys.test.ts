@@ -28,3 +28,9 @@ test("the position decides only when the layout types no Latin letter", () => {
   expect(matchesKeys("Mod+Alt+B", press("∫", "KeyB", { metaKey: true, altKey: true }), true)).toBe(true);
   expect(matchesKeys("Mod+S", press("o", "KeyS", { ctrlKey: true }), false)).toBe(false);
 });
+
+test("the key left of 1 is the backquote, whatever it types", () => {
+  expect(matchesKeys("Ctrl+Shift+`", press("~", "Backquote", { ctrlKey: true, shiftKey: true }), false)).toBe(true);
+  expect(matchesKeys("Ctrl+`", press("Dead", "Backquote", { ctrlKey: true }), true)).toBe(true);
+  expect(matchesKeys("Ctrl+`", press("~", "Backquote", { ctrlKey: true, shiftKey: true }), false)).toBe(false);
+});

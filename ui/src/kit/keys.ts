@@ -23,6 +23,8 @@ export function matchesKeys(keys: string, press: KeyPress, mac: boolean = isMac)
   if (press.ctrlKey !== (has("Ctrl") || (!mac && has("Mod")))) return false;
   if (press.altKey !== has("Alt") || press.shiftKey !== has("Shift")) return false;
   if (press.key.toLowerCase() === key) return true;
+  // Shift and most layouts put another character on this key.
+  if (key === "`") return press.code === "Backquote";
   // Option on macOS and non-Latin layouts type another character, so the key's position decides.
   const typesAscii = /^[ -~]$/.test(press.key);
   return !typesAscii && press.code.replace(/^(Key|Digit)/, "").toLowerCase() === key;

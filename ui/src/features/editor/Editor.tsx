@@ -13,20 +13,20 @@ import styles from "./Editor.module.css";
 import type { OpenFile, Trouble } from "./OpenFile";
 import { openFiles, useSummaries } from "./openFiles";
 import { type Reveal, TextView } from "./TextView";
-import { useOpenFiles } from "./useOpenFiles";
+import { type FileInTab, useOpenFiles } from "./useOpenFiles";
 
 export type { Reveal };
 
 export interface EditorProps {
   workspace: string;
   /** Every file that has a tab. */
-  paths: readonly string[];
+  files: readonly FileInTab[];
   activePath: string | null;
   reveal: Reveal | null;
 }
 
-export function Editor({ workspace, paths, activePath, reveal }: EditorProps): ReactNode {
-  useOpenFiles(workspace, paths);
+export function Editor({ workspace, files, activePath, reveal }: EditorProps): ReactNode {
+  useOpenFiles(workspace, files);
   const [refused, setRefused] = useState<OpenFile[]>([]);
   const { file, ready, stale, trouble } = useSummaries(
     useShallow(({ byPath }) => {

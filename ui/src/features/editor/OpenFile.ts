@@ -1,10 +1,11 @@
 import { isolateHistory } from "@codemirror/commands";
 import { EditorState, type Extension, Text, type Transaction, type TransactionSpec } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import { call, type FileContent, type LineEnding, toWireError, type WireError } from "../../api";
+import { type AtPath, call, type FileContent, type LineEnding, toWireError, type WireError } from "../../api";
 import { coalesce } from "../../kit/coalesce";
 import { readStored, writeStored } from "../../kit/stored";
 import { showError } from "../../kit/toast";
+import { mergeLines } from "./mergeLines";
 import { minimalChanges } from "./minimalChanges";
 
 const SEND_DELAY_MS = 300;
@@ -50,7 +51,7 @@ export class OpenFile {
   private sendFailed = false;
 
   constructor(
-    private readonly workspace: string,
+    private readonly address: AtPath,
     readonly path: string,
     private readonly extensions: Extension,
     private readonly onChange: () => void,
@@ -136,10 +137,6 @@ export class OpenFile {
     this.settle();
   }
 
-  private get address(): { workspace: string; path: string } {
-    return { workspace: this.workspace, path: this.path };
-  }
-
   /** `files.read` has no unsaved text for a path without text, so the window's own state holds it. */
   private get orphanKey(): string {
     return `editor.orphan:${this.path}`;
@@ -196,6 +193,7 @@ export class OpenFile {
     // Unsaved text that vanished while the file stayed the same was not taken by Undo or by a save.
     const dropped = this.dirty && !unsaved && (version === this.baseVersion || this.trouble !== null);
     const mayReplace = !this.state || (this.inStep && !dropped);
+    const before = { text: this.disk, version: this.diskVersion };
     this.trouble = null;
     this.format = { encoding, lineEnding: line_ending };
     this.disk = toText(text);
@@ -204,6 +202,13 @@ export class OpenFile {
     this.stored = unsaved && { text: toText(unsaved.text), version: unsaved.version };
     if (mayReplace) this.replace(this.stored?.text ?? this.disk, this.stored?.version ?? version);
     else if (wasClean) this.replace(this.disk, version);
+    if (!wasClean && this.baseVersion === before.version && version !== before.version) this.takeIn(before.text);
+  }
+
+  /** Merges what changed on disk into the unsaved text. If they meet, the text stays stale, and the user is asked. */
+  private takeIn(base: Text): void {
+    const merged = this.state && mergeLines(base.toString(), this.state.doc.toString(), this.disk.toString());
+    if (merged !== null) this.replace(toText(merged), this.diskVersion);
   }
 
   private replace(text: Text, baseVersion: string): void {

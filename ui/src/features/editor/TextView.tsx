@@ -10,6 +10,7 @@ import type { OpenFile } from "./OpenFile";
 export interface Reveal {
   path: string;
   line?: number;
+  column?: number;
 }
 
 const scrollPositions = new WeakMap<OpenFile, StateEffect<unknown>>();
@@ -41,8 +42,9 @@ export function TextView({ file, reveal }: { file: OpenFile; reveal: Reveal | nu
     if (!view || reveal?.path !== file.path || revealed.has(reveal)) return;
     revealed.add(reveal);
     if (reveal.line !== undefined) {
-      const { from } = view.state.doc.line(Math.max(1, Math.min(reveal.line, view.state.doc.lines)));
-      view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+      const { from, to } = view.state.doc.line(Math.max(1, Math.min(reveal.line, view.state.doc.lines)));
+      const anchor = Math.min(from + Math.max(0, (reveal.column ?? 1) - 1), to);
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     }
     view.focus();
   }, [file, reveal]);

@@ -14,10 +14,10 @@ import {
   lineNumbers,
   rectangularSelection,
 } from "@codemirror/view";
+import { editorTheme } from "../../kit/editorTheme";
 import { highlighter, loadLanguage } from "../../kit/syntax";
 import { detectIndentation } from "./indentation";
 import type { OpenFile } from "./OpenFile";
-import { editorTheme } from "./theme";
 
 const LINES_TO_SAMPLE = 500;
 

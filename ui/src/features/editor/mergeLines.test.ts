@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { mergeLines } from "./mergeLines";
+
+const base = "a\nb\nc\nd\ne\n";
+
+test.each([
+  ["A\nb\nc\nd\ne\n", "a\nb\nc\nd\nE\n", "A\nb\nc\nd\nE\n"],
+  ["a\nb\nc\nd\ne\nf", "new\na\nc\nd\ne\n", "new\na\nc\nd\ne\nf"],
+  ["A\nb\nc\nd\ne\n", base, "A\nb\nc\nd\ne\n"],
+])("changes that lie apart are both made: %j and %j", (mine, theirs, merged) => {
+  expect(mergeLines(base, mine, theirs)).toBe(merged);
+  expect(mergeLines(base, theirs, mine)).toBe(merged);
+});
+
+test.each([
+  ["a\nB\nc\nd\ne\n", "a\nbee\nc\nd\ne\n"],
+  ["a\nB\nc\nd\ne\n", "a\nb\nC\nd\ne\n"],
+  ["a\nx\nb\nc\nd\ne\n", "a\ny\nb\nc\nd\ne\n"],
+  ["a\nb\nC\nd\ne\n", "a\ne\n"],
+])("changes that meet are not merged: %j and %j", (mine, theirs) => {
+  expect(mergeLines(base, mine, theirs)).toBeNull();
+  expect(mergeLines(base, theirs, mine)).toBeNull();
+});
