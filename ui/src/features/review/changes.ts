@@ -40,6 +40,7 @@ class Source {
 
   concerns(notice: Notice): boolean {
     if (notice.type === "event") return affects(notice.event, this.scope);
+    if (notice.type === "jobs_changed") return notice.workspace === this.workspace;
     if (notice.type !== "files_changed") return notice.type === "lagged";
     return notice.workspace === this.workspace && touches(notice.paths, this.snapshot.changes?.files ?? []);
   }

@@ -2,6 +2,8 @@ import { onDemand } from "../../kit/onDemand";
 
 export { usePendingFiles } from "./changes";
 export { restoreCheckpoint } from "./flows/checkpoint";
+export { redo } from "./flows/redo";
+export { undo } from "./flows/undo";
 export { ReviewHost } from "./ReviewHost";
 export { RoundCard } from "./RoundCard";
 export { type ReviewScope, reviewTitle } from "./scope";

@@ -2,9 +2,9 @@ import { type ReactNode, useEffect, useState } from "react";
 import { type ChangedFile, call, toWireError, type Undo, type UndoReport, type WireError } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
-import { countOf } from "../../../kit/format";
+import { baseName, countOf } from "../../../kit/format";
 import { ErrorState } from "../../../kit/states";
-import { FilePreview, Option, Warning } from "./parts";
+import { FilePreview, Option, StopJobsOption, Warning } from "./parts";
 import styles from "./parts.module.css";
 import { changedNothing, nameLaterRounds } from "./words";
 
@@ -25,6 +25,10 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
   const [request, setRequest] = useState(first.request);
   const [plan, setPlan] = useState(first);
   const [error, setError] = useState<WireError | null>(null);
+  // It is no part of the request until the end, as a dry run stops nothing.
+  const [stopJobs, setStopJobs] = useState(true);
+  const jobs = plan.dryRun.running_jobs;
+  const agree = (): void => answer({ ...plan, request: { ...plan.request, stop_jobs: stopJobs && jobs.length > 0 } });
   const settled = plan.request === request;
   const change = (options: Partial<Undo>): void => setRequest({ ...request, ...options });
 
@@ -46,18 +50,19 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
   const empty = changedNothing(plan.dryRun) && conflicts.length === 0;
   const verb = request.include_kept ? "Revert" : "Undo";
   const round = request.round ?? (request.all ? undefined : first.dryRun.rounds[0]);
+  const whole = round === undefined ? "this session's changes" : `round ${round}`;
   const hasCommands = first.request.exclude_commands || first.dryRun.files.some((file) => file.by === "command");
 
   return (
     <Dialog
       open
       onClose={() => answer(null)}
-      title={round === undefined ? `${verb} this session's changes?` : `${verb} round ${round}?`}
+      title={`${verb} ${request.paths?.length === 1 ? baseName(request.paths[0] ?? "") : whole}?`}
       description="Your own edits stay, and Redo brings the changes back."
       footer={
         <>
           <Button onClick={() => answer(null)}>Cancel</Button>
-          <Button variant="primary" data-autofocus disabled={!settled || empty} onClick={() => answer(plan)}>
+          <Button variant="primary" data-autofocus disabled={!settled || empty} onClick={agree}>
             {count > 0 ? `${verb} ${countOf(count, "file")}` : verb}
           </Button>
         </>
@@ -89,6 +94,7 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
             Include {countOf(background.length, "file")} changed in the background
           </Option>
         )}
+        {jobs.length > 0 && <StopJobsOption jobs={jobs} checked={stopJobs} onChange={setStopJobs} />}
         {hasCommands && (
           <Option
             checked={request.exclude_commands === true}

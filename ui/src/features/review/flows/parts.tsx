@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import type { UndoReport } from "../../../api";
 import { Badge } from "../../../kit/Badge";
+import { countOf } from "../../../kit/format";
 import { FileCounts, FilePath, StatusLetter } from "../FileParts";
 import styles from "./parts.module.css";
 
@@ -29,6 +30,33 @@ export function Option({ group, checked, onChange, detail, children }: OptionPro
       <span id={id}>{children}</span>
       {detail && <small id={`${id}-detail`}>{detail}</small>}
     </label>
+  );
+}
+
+interface StopJobsProps extends Pick<OptionProps, "checked" | "onChange"> {
+  /** Their commands. */
+  jobs: readonly string[];
+}
+
+const mostJobs = 3;
+
+export function StopJobsOption({ jobs, ...choice }: StopJobsProps): ReactNode {
+  const commands = [...new Set(jobs)];
+  const detail = (
+    <>
+      A job that goes on may write these files again.
+      {commands.slice(0, mostJobs).map((command) => (
+        <code key={command} className={styles.command} title={command}>
+          {command}
+        </code>
+      ))}
+      {commands.length > mostJobs && `and ${commands.length - mostJobs} more`}
+    </>
+  );
+  return (
+    <Option {...choice} detail={detail}>
+      Stop {countOf(jobs.length, "running job")} first
+    </Option>
   );
 }
 

@@ -39,7 +39,11 @@ async function confirm(plan: Plan): Promise<Plan | null> {
   const { request, dryRun } = plan;
   const laterRounds = dryRun.rounds.filter((round) => round > (request.round ?? Infinity));
   const background = await backgroundFiles(plan);
-  if (laterRounds.length === 0 && dryRun.kept_files === 0 && background.length === 0) return plan;
+  // Going through hunks and files one by one must not ask each time, so there only a job's own file does.
+  const singled = Boolean(request.hunks?.length || request.paths?.length) && !request.include_background;
+  const offersStop =
+    dryRun.running_jobs.length > 0 && !singled && !(changedNothing(dryRun) && dryRun.conflicts.length === 0);
+  if (laterRounds.length === 0 && dryRun.kept_files === 0 && background.length === 0 && !offersStop) return plan;
   return ask<Plan>((answer) => (
     <UndoDialog first={plan} laterRounds={laterRounds} background={background} answer={answer} />
   ));

@@ -48,7 +48,8 @@ export class Diffs {
   };
 
   private notice(notice: Notice): void {
-    if (notice.type !== "lagged" && !(notice.type === "event" && affects(notice.event, this.scope))) return;
+    const anything = notice.type === "lagged" || notice.type === "jobs_changed";
+    if (!anything && !(notice.type === "event" && affects(notice.event, this.scope))) return;
     const named = notice.type === "event" && notice.event.type === "reviewed" ? notice.event.paths : [];
     if (named.length === 0) this.fresh.clear();
     for (const path of named) this.fresh.delete(path);
