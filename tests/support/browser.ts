@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type LaunchOptions, type Page } from "@playwright/test";
 import type { ScriptedModel } from "./model";
@@ -48,6 +50,11 @@ export const test = base.extend<Fixtures>({
     expect(problems, "uncaught errors and policy violations in the page").toEqual([]);
   },
 });
+
+/** Sets the autonomy under which edits and commands wait for approval. Call it before Belay starts. */
+export function askFirst(world: World): void {
+  writeFileSync(join(world.belayHome, "config.toml"), '[approvals]\nautonomy = "ask"\n');
+}
 
 /** Runs axe on the page as it is, in both themes. The theme setting must be the default, "system". */
 export async function expectAccessible(page: Page): Promise<void> {

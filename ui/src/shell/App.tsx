@@ -23,12 +23,18 @@ const THEMES: [Theme, string][] = [
 
 export function App(): ReactNode {
   const { screen } = useScreen();
-  const folderDialog = useFolderDialog();
+  const { purpose } = useFolderDialog();
   const connected = useConnection(({ connection }) => connection === "connected");
 
   useCommands([
-    { id: "spotlight.commands", title: "Show All Commands", keys: "Mod+Shift+P", run: () => openSpotlight(">") },
-    { id: "workspace.open", title: "Open Folder…", keys: "Mod+O", run: chooseFolder },
+    {
+      id: "spotlight.commands",
+      title: "Show All Commands",
+      keys: "Mod+Shift+P",
+      overTerminal: true,
+      run: () => openSpotlight(">"),
+    },
+    { id: "workspace.open", title: "Open Folder…", keys: "Mod+O", run: () => chooseFolder() },
     ...(isDesktop ? [{ id: "workspace.openPath", title: "Open Folder by Path…", run: chooseFolderByPath }] : []),
     { id: "app.tour", title: "Take the Tour", run: startTour },
     { id: "app.reload", title: "Reload Window", run: () => flushStored().then(() => location.reload()) },
@@ -52,9 +58,7 @@ export function App(): ReactNode {
           </main>
         )}
       </Boundary>
-      {folderDialog.open && (
-        <FolderDialog onOpen={openWorkspace} onClose={() => useFolderDialog.setState({ open: false })} />
-      )}
+      {purpose && <FolderDialog purpose={purpose} onClose={() => useFolderDialog.setState({ purpose: null })} />}
       <Toasts />
     </div>
   );

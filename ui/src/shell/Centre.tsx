@@ -1,20 +1,18 @@
 import { type ReactNode, useId, useMemo } from "react";
-import { isDesktop, type WorkspaceInfo } from "../api";
+import type { WorkspaceInfo } from "../api";
+import { AgentsView } from "../features/agents";
 import { CloseDialog, Editor } from "../features/editor";
 import { ReviewView } from "../features/review";
 import { SettingsView } from "../features/settings";
 import { type Command, useCommands } from "../kit/commands";
+import { TAB_KEYS } from "../kit/tabKeys";
 import { Boundary } from "./Boundary";
 import styles from "./Centre.module.css";
 import { EmptyCentre } from "./EmptyCentre";
 import { TabStrip, tabTitle } from "./TabStrip";
 import { activeTab, neighbour, type Tab } from "./tabs";
 import type { TabsModel } from "./useTabs";
-
-/** A browser keeps Ctrl+W and Ctrl+PageDown for its own tabs. */
-const TAB_KEYS = isDesktop
-  ? { close: "Mod+W", next: "Ctrl+PageDown", previous: "Ctrl+PageUp" }
-  : { close: "Alt+W", next: "Alt+PageDown", previous: "Alt+PageUp" };
+import { setTrust } from "./workspace";
 
 interface CentreProps {
   workspace: WorkspaceInfo;
@@ -26,6 +24,11 @@ interface CentreProps {
 
 function tabCommands({ tabs, actions }: TabsModel, active: Tab): Command[] {
   const step = (by: number): void => actions.select(neighbour(tabs, by) ?? active, true);
+  function focus(): void {
+    step(0);
+    // A file's text takes the focus by itself.
+    if (active.kind !== "file") document.querySelector<HTMLElement>("[data-tabs] [aria-selected=true]")?.focus();
+  }
   const others = tabs.list.filter((tab) => tab !== active);
   return [
     { id: "tab.close", title: "Close Tab", keys: TAB_KEYS.close, run: () => actions.close([active]) },
@@ -33,14 +36,14 @@ function tabCommands({ tabs, actions }: TabsModel, active: Tab): Command[] {
     { id: "tab.closeAll", title: "Close All Tabs", run: () => actions.close(tabs.list) },
     { id: "tab.next", title: "Next Tab", keys: TAB_KEYS.next, repeats: true, run: () => step(1) },
     { id: "tab.previous", title: "Previous Tab", keys: TAB_KEYS.previous, repeats: true, run: () => step(-1) },
-    { id: "tab.focus", title: "Focus the Editor", keys: "Mod+1", run: () => step(0) },
+    { id: "tab.focus", title: "Focus the Editor", keys: "Mod+1", overTerminal: true, run: focus },
   ];
 }
 
 export function Centre({ workspace, model, shown, onComment }: CentreProps): ReactNode {
   const { tabs, actions, closing } = model;
   const active = activeTab(tabs);
-  const paths = useMemo(() => tabs.list.flatMap((tab) => (tab.kind === "file" ? [tab.path] : [])), [tabs.list]);
+  const files = useMemo(() => tabs.list.filter((tab) => tab.kind === "file"), [tabs.list]);
   const review = tabs.list.find((tab) => tab.kind === "review");
   const panelId = useId();
   useCommands(active ? tabCommands(model, active) : []);
@@ -58,13 +61,13 @@ export function Centre({ workspace, model, shown, onComment }: CentreProps): Rea
     <div className={styles.centre}>
       <TabStrip model={model} panelId={panelId} />
       <div id={panelId} className={styles.layers} role="tabpanel" aria-label={tabTitle(active)}>
-        {paths.length > 0 &&
+        {files.length > 0 &&
           layer(
             "file",
             "The editor",
             <Editor
               workspace={workspace.path}
-              paths={paths}
+              files={files}
               activePath={active.kind === "file" ? active.path : null}
               reveal={model.fileReveal}
             />,
@@ -84,7 +87,17 @@ export function Centre({ workspace, model, shown, onComment }: CentreProps): Rea
             />,
           )}
         {tabs.recent.includes("settings") &&
-          layer("settings", "Settings", <SettingsView workspace={workspace} reveal={model.settingsReveal} />)}
+          layer(
+            "settings",
+            "Settings",
+            <SettingsView workspace={workspace} reveal={model.settingsReveal} onTrust={setTrust} />,
+          )}
+        {tabs.recent.includes("agents") &&
+          layer(
+            "agents",
+            "The agents",
+            <AgentsView workspace={workspace} active={active.kind === "agents" && shown} />,
+          )}
       </div>
       {closing && (
         <CloseDialog

@@ -10,6 +10,7 @@ const HINTS: [string, string][] = [
   ["Ask the agent", "Mod+L"],
   ["Go to a file", "Mod+P"],
   ["Show all commands", "Mod+Shift+P"],
+  ["Open a terminal", "Ctrl+`"],
   ["Open a folder", "Mod+O"],
   ["Settings", "Mod+,"],
 ];

@@ -1,7 +1,8 @@
-import { History, ShieldQuestionMark } from "lucide-react";
+import { Activity, History } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Coverage } from "../api";
+import type { Coverage, WorkspaceInfo } from "../api";
 import { FileStatus } from "../features/editor";
+import { SandboxItem, type SettingsSection } from "../features/settings";
 import { countOf } from "../kit/format";
 import { Spinner } from "../kit/states";
 import { Tooltip } from "../kit/Tooltip";
@@ -29,25 +30,46 @@ function describe(coverage: Coverage): { text: string; detail: string } {
 }
 
 interface StatusBarProps {
-  coverage: Coverage;
+  workspace: WorkspaceInfo;
   activePath: string | null;
-  onOpenCoverage(): void;
+  runningJobs: number;
+  onOpenSettings(section: SettingsSection): void;
+  onShowJobs(): void;
 }
 
-export function StatusBar({ coverage, activePath, onOpenCoverage }: StatusBarProps): ReactNode {
+export function StatusBar({
+  workspace,
+  activePath,
+  runningJobs,
+  onOpenSettings,
+  onShowJobs,
+}: StatusBarProps): ReactNode {
+  const { coverage } = workspace;
   const { text, detail } = describe(coverage);
   return (
     <footer className={styles.status}>
-      <span className={styles.statusItem} title="A command runs with your own rights, so each one needs your approval.">
-        <ShieldQuestionMark size={12} aria-hidden />
-        No sandbox: commands ask first
-      </span>
+      <SandboxItem
+        workspace={workspace}
+        className={styles.statusItem}
+        onOpenSettings={() => onOpenSettings("autonomy")}
+      />
       <Tooltip label={detail} side="top">
-        <button type="button" className={styles.statusItem} data-coverage={coverage.state} onClick={onOpenCoverage}>
+        <button
+          type="button"
+          className={styles.statusItem}
+          data-coverage={coverage.state}
+          onClick={() => onOpenSettings("history")}
+        >
           {coverage.state === "capturing" ? <Spinner size={12} /> : <History size={12} aria-hidden />}
           {text}
         </button>
       </Tooltip>
+      {runningJobs > 0 && (
+        <button type="button" className={styles.statusItem} onClick={() => onShowJobs()}>
+          <Activity size={12} color="var(--info)" aria-hidden />
+          {countOf(runningJobs, "job")} running
+        </button>
+      )}
       <div className={styles.fileStatus}>{activePath && <FileStatus path={activePath} />}</div>
     </footer>
   );

@@ -1,4 +1,4 @@
-import { GitCompareArrows, Settings, X } from "lucide-react";
+import { Bot, GitCompareArrows, Settings, X } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
 import { reviewTitle } from "../features/review";
 import { FileIcon } from "../kit/FileIcon";
@@ -9,7 +9,7 @@ import type { TabsModel } from "./useTabs";
 
 export function tabTitle(tab: Tab): string {
   if (tab.kind === "file") return baseName(tab.path);
-  return tab.kind === "review" ? reviewTitle(tab.scope) : "Settings";
+  return tab.kind === "review" ? reviewTitle(tab.scope) : { settings: "Settings", agents: "Agents" }[tab.kind];
 }
 
 export function TabStrip({ model, panelId }: { model: TabsModel; panelId: string }): ReactNode {
@@ -54,6 +54,7 @@ export function TabStrip({ model, panelId }: { model: TabsModel; panelId: string
       className={styles.strip}
       role="tablist"
       aria-label="Open tabs"
+      data-tabs
       onWheel={(event) => event.currentTarget.scrollBy({ left: event.deltaY })}
     >
       {tabs.list.map((tab) => {
@@ -61,7 +62,7 @@ export function TabStrip({ model, panelId }: { model: TabsModel; panelId: string
         const path = tab.kind === "file" ? tab.path : undefined;
         const dirty = path !== undefined && dirtyPaths.includes(path);
         const hasTwin = titles.indexOf(title) !== titles.lastIndexOf(title);
-        const Icon = tab.kind === "review" ? GitCompareArrows : Settings;
+        const Icon = { file: null, review: GitCompareArrows, settings: Settings, agents: Bot }[tab.kind];
         return (
           <div
             key={id}
@@ -78,7 +79,7 @@ export function TabStrip({ model, panelId }: { model: TabsModel; panelId: string
             onAuxClick={(event) => event.button === 1 && close(event, tab)}
             onKeyDown={(event) => onKeyDown(event, tab)}
           >
-            {path ? <FileIcon path={path} /> : <Icon size={14} aria-hidden />}
+            {Icon ? <Icon size={14} aria-hidden /> : <FileIcon path={path ?? ""} />}
             <span className={styles.title}>{title}</span>
             {path && hasTwin && <span className={styles.folder}>{baseName(parentPath(path))}</span>}
             {dirty && <span className="visually-hidden">(unsaved)</span>}

@@ -1,4 +1,14 @@
-import { ChevronDown, Compass, FolderOpen, GitBranch, PanelLeft, PanelRight, Search, X } from "lucide-react";
+import {
+  ChevronDown,
+  Compass,
+  FolderOpen,
+  GitBranch,
+  PanelBottom,
+  PanelLeft,
+  PanelRight,
+  Search,
+  X,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call, isDesktop, type RecentWorkspace, type WorkspaceInfo } from "../api";
 import { IconButton } from "../kit/Button";
@@ -6,14 +16,20 @@ import { formatKeys } from "../kit/keys";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../kit/Menu";
 import { showError } from "../kit/toast";
 import { chooseFolder, chooseFolderByPath } from "./folders";
-import { type Layout, sidebarShows, toggleChat, toggleSidebar } from "./layout";
+import { type Layout, panelShows, sidebarShows, toggleChat, toggleSidebar } from "./layout";
 import { openSpotlight } from "./spotlight/Spotlight";
 import styles from "./TopBar.module.css";
 import { closeWorkspace, openWorkspace, startTour } from "./workspace";
 
 const MOST_RECENTS = 10;
 
-export function TopBar({ workspace, layout }: { workspace: WorkspaceInfo; layout: Layout }): ReactNode {
+interface TopBarProps {
+  workspace: WorkspaceInfo;
+  layout: Layout;
+  onTogglePanel(): void;
+}
+
+export function TopBar({ workspace, layout, onTogglePanel }: TopBarProps): ReactNode {
   return (
     <div className={styles.bar}>
       <div className={styles.place}>
@@ -39,6 +55,13 @@ export function TopBar({ workspace, layout }: { workspace: WorkspaceInfo; layout
           keys="Mod+B"
           aria-pressed={sidebarShows(layout)}
           onClick={toggleSidebar}
+        />
+        <IconButton
+          icon={PanelBottom}
+          label="Toggle panel"
+          keys="Mod+J"
+          aria-pressed={panelShows(layout)}
+          onClick={onTogglePanel}
         />
         <IconButton
           icon={PanelRight}

@@ -3,16 +3,18 @@ import { flushSync } from "react-dom";
 import type { WorkspaceInfo } from "../api";
 import { appendToComposer, Chat, focusComposer } from "../features/chat";
 import { Explorer } from "../features/explorer";
-import { ReviewHost, RoundCard, restoreCheckpoint, usePendingFiles } from "../features/review";
-import { SessionList, useSessions } from "../features/sessions";
-import { HugeFolderDialog, hasModel, useSettings } from "../features/settings";
+import { ReviewHost, RoundCard, redo, restoreCheckpoint, undo, usePendingFiles } from "../features/review";
+import { DeleteSessionHost, SessionList, useSessions } from "../features/sessions";
+import { HugeFolderDialog, hasModel, TrustBanner, useSettings } from "../features/settings";
 import { TourBanner } from "../features/welcome";
 import { useCommands } from "../kit/commands";
 import { useStored } from "../kit/stored";
 import { showError } from "../kit/toast";
 import { Banners } from "./Banners";
+import { BottomPanel } from "./BottomPanel";
 import { Boundary } from "./Boundary";
 import { Centre } from "./Centre";
+import { chooseFolder } from "./folders";
 import {
   changeLayout,
   resetLayout,
@@ -31,13 +33,18 @@ import { openSpotlight, Spotlight } from "./spotlight/Spotlight";
 import { tabTitle } from "./TabStrip";
 import { TopBar } from "./TopBar";
 import { activeTab, pathOfTab } from "./tabs";
+import { usePanel } from "./usePanel";
 import { useTabs } from "./useTabs";
 import styles from "./Workbench.module.css";
-import { closeWorkspace, leaveTour } from "./workspace";
+import { closeWorkspace, leaveTour, setTrust } from "./workspace";
 
 /** A hidden pane cannot take the focus, so it is shown first. */
-function focusChat(): void {
+function revealChat(): void {
   flushSync(() => changeLayout({ chatOpen: true }));
+}
+
+function focusChat(): void {
+  revealChat();
   focusComposer();
 }
 
@@ -51,12 +58,20 @@ function comment(text: string): void {
   appendToComposer(text);
 }
 
+function chooseSessionFolder(use: (path: string) => Promise<void>): void {
+  chooseFolder({ title: "Add Folder to Session", verb: "Add", use }).catch(showError);
+}
+
+const undoLatest = (session: string): void => void undo({ session });
+const redoLatest = (session: string): void => void redo({ session });
+
 export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
   const { path } = workspace;
   const layout = useLayout();
-  const model = useTabs();
-  const { actions } = model;
   const sessions = useSessions(path);
+  const model = useTabs(path, sessions.list?.flatMap(({ folders }) => folders) ?? []);
+  const { actions } = model;
+  const panel = usePanel(path, layout);
   const [session, setSession] = useStored<string | null>(SESSION_KEY, null);
   const pendingFiles = usePendingFiles(path, session);
   const modelName = useSettings(({ settings }) => (settings && hasModel(settings) ? settings.model : null));
@@ -88,15 +103,39 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
       ? [{ id: "spotlight.line", title: "Go to Line…", keys: "Ctrl+G", run: () => openSpotlight(":") }]
       : []),
     { id: "chat.focus", title: "Ask the Agent", keys: "Mod+L", run: focusChat },
-    { id: "session.new", title: "New Session", keys: "Mod+Alt+N", run: () => showSession(null) },
-    { id: "view.explorer", title: "Show Explorer", keys: "Mod+Shift+E", run: () => focusView("explorer") },
-    { id: "view.sessions", title: "Show Sessions", keys: "Mod+Shift+H", run: () => focusView("sessions") },
+    { id: "session.new", title: "New Session", keys: "Mod+Alt+N", overTerminal: true, run: () => showSession(null) },
+    {
+      id: "view.explorer",
+      title: "Show Explorer",
+      keys: "Mod+Shift+E",
+      overTerminal: true,
+      run: () => focusView("explorer"),
+    },
+    {
+      id: "view.sessions",
+      title: "Show Sessions",
+      keys: "Mod+Shift+H",
+      overTerminal: true,
+      run: () => focusView("sessions"),
+    },
     { id: "view.sidebar", title: "Toggle Sidebar", keys: "Mod+B", run: toggleSidebar },
-    { id: "view.chat", title: "Toggle Chat", keys: "Mod+Alt+B", run: toggleChat },
+    { id: "view.chat", title: "Toggle Chat", keys: "Mod+Alt+B", overTerminal: true, run: toggleChat },
     { id: "view.wideChat", title: layout.chatWide ? "Narrow the Chat" : "Widen the Chat", run: toggleWideChat },
     { id: "view.reset", title: "Reset the Layout", run: resetLayout },
-    { id: "settings.open", title: "Open Settings", keys: "Mod+,", run: () => actions.openSettings() },
+    {
+      id: "settings.open",
+      title: "Open Settings",
+      keys: "Mod+,",
+      overTerminal: true,
+      run: () => actions.openSettings(),
+    },
     { id: "settings.model", title: "Connect a Model", run: openModelSettings },
+    {
+      id: "settings.autonomy",
+      title: "Edit Approval Rules and the Sandbox",
+      run: () => actions.openSettings("autonomy"),
+    },
+    { id: "agents.open", title: "Open Agents", run: actions.openAgents },
     {
       id: "settings.history",
       title: "Undo History: Size, Pruning and Coverage",
@@ -140,6 +179,12 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
         onOpenFile={actions.openFile}
         renderRoundCard={renderRoundCard}
         onRestoreCheckpoint={restoreCheckpoint}
+        onOpenAgents={actions.openAgents}
+        onChooseFolder={chooseSessionFolder}
+        onUndo={undoLatest}
+        onRedo={redoLatest}
+        onShowJob={panel.showJob}
+        onReveal={revealChat}
         widened={layout.chatWide}
         onToggleWide={toggleWideChat}
       />
@@ -155,18 +200,27 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
   return (
     <>
       <header>
-        <TopBar workspace={workspace} layout={layout} />
+        <TopBar workspace={workspace} layout={layout} onTogglePanel={panel.toggle} />
         <Banners />
+        <TrustBanner workspace={workspace} onTrust={setTrust} />
         {workspace.tour && <TourBanner onLeave={() => leaveTour().catch(showError)} />}
       </header>
       <main className={styles.body}>
         <Rail layout={layout} sessions={sessions} onOpenSettings={actions.openSettings} />
-        <Panes layout={layout} sidebar={sidebar} centre={centre} chat={chat} />
+        <Panes
+          layout={layout}
+          sidebar={sidebar}
+          centre={centre}
+          panel={<BottomPanel workspace={path} layout={layout} model={panel} onOpenFile={actions.openFile} />}
+          chat={chat}
+        />
       </main>
       <StatusBar
-        coverage={workspace.coverage}
+        workspace={workspace}
         activePath={activePath}
-        onOpenCoverage={() => actions.openSettings("history")}
+        runningJobs={panel.jobs.running.length}
+        onOpenSettings={actions.openSettings}
+        onShowJobs={panel.showJob}
       />
       <Spotlight
         places={{
@@ -179,6 +233,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
         }}
       />
       <HugeFolderDialog workspace={workspace} />
+      <DeleteSessionHost sessions={sessions} selected={session} />
       <ReviewHost workspace={path} session={session} onOpenReview={actions.openReview} />
     </>
   );

@@ -19,6 +19,7 @@ export function onKeyDown(event: KeyboardEvent): void {
   if (types && target.closest("input, textarea, select, [contenteditable=true], [role=tree], [role=listbox]")) return;
 
   const command = currentCommands().findLast(({ keys }) => keys && matchesKeys(keys, event));
+  if (target.closest("[data-terminal]") && !command?.overTerminal && !event.metaKey) return;
   const covered = document.querySelector("[role=dialog], [role=menu]") !== null;
   // The browser must not print or save the page, even where the key does nothing here.
   if ((command && (modified || !covered)) || matchesKeys("Mod+S", event)) event.preventDefault();

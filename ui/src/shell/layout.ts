@@ -3,6 +3,8 @@ import { readStored, useStored, writeStored } from "../kit/stored";
 
 export type SideView = "explorer" | "sessions";
 
+export type PanelView = "terminal" | "jobs";
+
 export interface Layout {
   view: SideView;
   sidebarOpen: boolean;
@@ -11,6 +13,11 @@ export interface Layout {
   chatWidth: number;
   /** The chat fills the window. The other panes keep their places behind it. */
   chatWide: boolean;
+  panelView: PanelView;
+  panelOpen: boolean;
+  panelHeight: number;
+  /** The panel takes all the height that the tabs can spare. */
+  panelTall: boolean;
 }
 
 const LAYOUT_KEY = "shell.layout";
@@ -25,7 +32,8 @@ function onRoomChange(listener: () => void): () => void {
 /** A pane's width follows the window until the user sets it. */
 function complete(stored: Partial<Layout> | null, roomy: boolean = roomyWindow.matches): Layout {
   const widths = roomy ? { sidebarWidth: 232, chatWidth: 400 } : { sidebarWidth: 168, chatWidth: 340 };
-  return { view: "explorer", sidebarOpen: true, chatOpen: true, chatWide: false, ...widths, ...stored };
+  const panel = { panelView: "terminal", panelOpen: false, panelHeight: roomy ? 260 : 224, panelTall: false } as const;
+  return { view: "explorer", sidebarOpen: true, chatOpen: true, chatWide: false, ...widths, ...panel, ...stored };
 }
 
 export function useLayout(): Layout {
@@ -50,6 +58,10 @@ export function resetLayout(): void {
 
 export function sidebarShows(layout: Layout): boolean {
   return layout.sidebarOpen && !layout.chatWide;
+}
+
+export function panelShows(layout: Layout): boolean {
+  return layout.panelOpen && !layout.chatWide;
 }
 
 export function toggleSidebar(): void {

@@ -9,8 +9,10 @@ import { openFirstScreen, refreshWorkspace, reopenWorkspace, setCoverage, useScr
 
 function hear(notice: Notice): void {
   if (notice.type === "problem") showWireError(notice.error);
-  else if (notice.type === "settings_changed") reloadSettings();
-  else if (notice.type === "coverage") setCoverage(notice.workspace, notice.coverage);
+  else if (notice.type === "settings_changed") {
+    reloadSettings();
+    refreshWorkspace();
+  } else if (notice.type === "coverage") setCoverage(notice.workspace, notice.coverage);
   else if (notice.type === "files_changed") refreshWorkspace();
   else if (notice.type === "lagged") {
     reloadSettings();

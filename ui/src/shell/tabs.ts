@@ -1,6 +1,11 @@
 import type { ReviewScope } from "../features/review";
 
-export type Tab = { kind: "file"; path: string } | { kind: "review"; scope: ReviewScope } | { kind: "settings" };
+export type Tab =
+  /** A file in a `folder` that was added to a session has its absolute path. */
+  | { kind: "file"; path: string; folder?: string }
+  | { kind: "review"; scope: ReviewScope }
+  | { kind: "settings" }
+  | { kind: "agents" };
 
 /** `recent` holds the ids of exactly the tabs in `list`, the active one first. */
 export interface Tabs {
@@ -12,7 +17,7 @@ export interface Tabs {
 
 export const NO_TABS: Tabs = { list: [], recent: [], preview: null };
 
-/** There is one tab for each file, one for review and one for the settings. */
+/** There is one tab for each file, and one of each other kind. */
 export function tabId(tab: Tab): string {
   return tab.kind === "file" ? `file:${tab.path}` : tab.kind;
 }

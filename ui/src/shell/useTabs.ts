@@ -1,20 +1,25 @@
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { isDirty, type Reveal, useDirtyPaths } from "../features/editor";
 import type { ReviewScope } from "../features/review";
+import type { SettingsSection } from "../features/settings";
+import { isAbsolute, pathBelow } from "../kit/format";
+import { useNotices } from "../kit/notices";
 import { readStored, useStored, writeStored } from "../kit/stored";
+import { showToast } from "../kit/toast";
 import { changeLayout } from "./layout";
 import { activated, NO_TABS, pathOfTab, pinned, type Tab, type Tabs, tabId, withoutTab, withTab } from "./tabs";
 
 const TABS_KEY = "shell.tabs";
-
-export type SettingsSection = "model" | "history";
+const ROOM_FOR_TABS = { chatWide: false, panelTall: false };
 
 /** These never change, so a pane that takes them need not render again. */
 export interface TabActions {
-  openFile(path: string, line?: number): void;
+  /** An absolute path opens if it lies in the workspace, or in a folder that was added to a session. */
+  openFile(path: string, line?: number, column?: number): void;
   previewFile(path: string): void;
   openReview(scope: ReviewScope, path?: string): void;
   openSettings(section?: SettingsSection): void;
+  openAgents(): void;
   /** With `focus`, a file's text takes the focus. */
   select(tab: Tab, focus: boolean): void;
   pin(tab: Tab): void;
@@ -40,11 +45,28 @@ function change(edit: (tabs: Tabs) => Tabs): void {
 }
 
 function open(tab: Tab, asPreview = false): void {
-  changeLayout({ chatWide: false });
+  changeLayout(ROOM_FOR_TABS);
   change((tabs) => withTab(tabs, tab, asPreview));
 }
 
-export function useTabs(): TabsModel {
+function fileTab(path: string, workspace: string, folders: readonly string[]): (Tab & { kind: "file" }) | null {
+  const relative = isAbsolute(path) ? pathBelow(workspace, path) : path;
+  if (relative !== null) return { kind: "file", path: relative };
+  const folder = folders.find((added) => pathBelow(added, path) !== null);
+  if (folder !== undefined) return { kind: "file", path, folder };
+  return (
+    readStored(TABS_KEY, NO_TABS).list.find(
+      (tab): tab is Tab & { kind: "file" } => tab.kind === "file" && tab.path === path,
+    ) ?? null
+  );
+}
+
+/** `folders` are those that were added to the workspace's sessions. */
+export function useTabs(workspace: string, folders: readonly string[]): TabsModel {
+  const latestFolders = useRef(folders);
+  useLayoutEffect(() => {
+    latestFolders.current = folders;
+  });
   const [tabs] = useStored(TABS_KEY, NO_TABS);
   const dirtyPaths = useDirtyPaths();
   const [closing, setClosing] = useState<string[]>([]);
@@ -65,9 +87,12 @@ export function useTabs(): TabsModel {
       setFileReveal(path && !inTabStrip ? { path } : null);
     }
     return {
-      openFile(path, line) {
-        open({ kind: "file", path });
-        setFileReveal({ path, line });
+      openFile(path, line, column) {
+        const tab = fileTab(path, workspace, latestFolders.current);
+        if (!tab)
+          return showToast({ message: "This file lies outside the workspace and its sessions' folders", detail: path });
+        open(tab);
+        setFileReveal({ path: tab.path, line, column });
       },
       previewFile(path) {
         open({ kind: "file", path }, true);
@@ -81,8 +106,9 @@ export function useTabs(): TabsModel {
         open({ kind: "settings" });
         setSettingsReveal(section ? { section } : null);
       },
+      openAgents: () => open({ kind: "agents" }),
       select(tab, focus) {
-        changeLayout({ chatWide: false });
+        changeLayout(ROOM_FOR_TABS);
         change((before) => activated(before, tabId(tab)));
         setFileReveal(focus && tab.kind === "file" ? { path: tab.path } : null);
       },
@@ -101,7 +127,13 @@ export function useTabs(): TabsModel {
       },
       cancelClosing: () => setClosing([]),
     };
-  }, []);
+  }, [workspace]);
+
+  useNotices((notice) => {
+    if (notice.type !== "session_deleted") return;
+    const review = tabs.list.find((tab) => tab.kind === "review");
+    if (review?.scope.session === notice.session) change((before) => withoutTab(before, tabId(review)));
+  });
 
   return { tabs, actions, dirtyPaths, closing: closing[0], fileReveal, reviewPath, settingsReveal };
 }

@@ -124,14 +124,22 @@ export function setCoverage(path: string, coverage: Coverage): void {
   update(path, { coverage });
 }
 
+export async function setTrust(trusted: boolean): Promise<void> {
+  const path = currentWorkspace()?.path;
+  if (!path) return;
+  update(path, { trusted: (await call("workspace.trust", { workspace: path, trusted })).trusted });
+  // An answer that was on its way knows the old trust.
+  refreshWorkspace();
+}
+
 async function readWorkspace(method: "workspace.open" | "workspace.info"): Promise<void> {
   const path = currentWorkspace()?.path;
   if (!path) return;
   const noticesBefore = coverageNotices;
   try {
-    const { branch, coverage } = await call(method, { workspace: path });
+    const { coverage, ...rest } = await call(method, { workspace: path });
     // A notice that came meanwhile may be newer than this answer.
-    update(path, noticesBefore === coverageNotices ? { branch, coverage } : { branch });
+    update(path, noticesBefore === coverageNotices ? { ...rest, coverage } : rest);
   } catch (thrown) {
     // A lost connection has its banner.
     if (toWireError(thrown).code !== "io_error") showError(thrown);

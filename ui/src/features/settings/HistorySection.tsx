@@ -1,18 +1,10 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import {
-  type Coverage,
-  call,
-  type HistorySize,
-  type Pruned,
-  type Settings,
-  toWireError,
-  type WorkspaceInfo,
-} from "../../api";
+import { type Coverage, call, type HistorySize, type Pruned, type Settings, type WorkspaceInfo } from "../../api";
 import { Button } from "../../kit/Button";
 import { countOf, formatBytes } from "../../kit/format";
 import { useNotices } from "../../kit/notices";
 import { Spinner } from "../../kit/states";
-import { NumberRow, Row, Section, SwitchRow } from "./rows";
+import { describeFailure, NumberRow, Row, Section, SwitchRow } from "./rows";
 import styles from "./Settings.module.css";
 import { saveSettings } from "./store";
 
@@ -20,11 +12,6 @@ function describePruned({ rounds, objects, bytes_before, bytes_after }: Pruned):
   if (rounds === 0 && objects === 0) return "There was nothing to prune.";
   const freed = formatBytes(Math.max(0, bytes_before - bytes_after));
   return `Pruned ${countOf(rounds, "round")} and ${countOf(objects, "snapshot")}, which freed ${freed}.`;
-}
-
-function describeFailure(thrown: unknown): string {
-  const { message, hint } = toWireError(thrown);
-  return `${message} ${hint}`;
 }
 
 function describeCoverage(coverage: Coverage): string {

@@ -2,7 +2,7 @@ import { ChevronDown, CircleAlert, CircleCheck, Info } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useRef, useState } from "react";
 import { call, type KeySource, type Settings, toWireError } from "../../api";
 import { Button, IconButton } from "../../kit/Button";
-import { TextInput } from "../../kit/fields";
+import { Switch, TextInput } from "../../kit/fields";
 import { countOf } from "../../kit/format";
 import { Menu, MenuItem } from "../../kit/Menu";
 import { Spinner } from "../../kit/states";
@@ -18,7 +18,7 @@ const KEY_PLACES: Record<KeySource, string> = {
 };
 
 type Outcome = { kind: "working" | "good" | "bad"; text: string };
-type Draft = { base_url?: string; model?: string; api_key?: string };
+type Draft = { base_url?: string; model?: string; api_key?: string; vision?: boolean };
 
 export function ModelForm({ settings, onSaved }: { settings: Settings; onSaved?(): void }): ReactNode {
   const [draft, setDraft] = useState<Draft>({});
@@ -32,6 +32,7 @@ export function ModelForm({ settings, onSaved }: { settings: Settings; onSaved?(
     base_url: draft.base_url?.trim(),
     model: draft.model?.trim(),
     api_key: draft.api_key?.trim() || undefined,
+    vision: draft.vision,
   };
 
   /** An answer that comes after this is about values that are gone, and is dropped. */
@@ -43,7 +44,7 @@ export function ModelForm({ settings, onSaved }: { settings: Settings; onSaved?(
   function edit(part: Draft): void {
     abandon();
     setDraft({ ...draft, ...part });
-    if (part.model === undefined) setModels(null);
+    if (part.base_url !== undefined || part.api_key !== undefined) setModels(null);
   }
 
   async function attempt<Result>(text: string, work: Promise<Result>, then: (result: Result) => string): Promise<void> {
@@ -145,6 +146,11 @@ export function ModelForm({ settings, onSaved }: { settings: Settings; onSaved?(
               )}
             </Menu>
           </div>
+        )}
+      </Row>
+      <Row label="The model sees images" help="It is then sent the pictures that it reads, and not only their size.">
+        {(naming) => (
+          <Switch {...naming} checked={draft.vision ?? settings.vision} onChange={(vision) => edit({ vision })} />
         )}
       </Row>
       <div className={styles.actions}>

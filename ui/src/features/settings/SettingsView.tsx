@@ -1,13 +1,17 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import type { Theme, WorkspaceInfo } from "../../api";
+import type { Theme } from "../../api";
 import { Segmented } from "../../kit/Segmented";
 import { ErrorState, Loading } from "../../kit/states";
 import { showError } from "../../kit/toast";
+import { AutonomyChoice } from "./AutonomyChoice";
 import { HistorySection } from "./HistorySection";
 import { ModelForm } from "./ModelForm";
-import { NumberRow, Row, Section, SwitchRow } from "./rows";
+import { RulesSection } from "./RulesSection";
+import { NumberRow, Row, Section, SwitchRow, TextRow } from "./rows";
+import { SandboxSection } from "./SandboxSection";
 import styles from "./Settings.module.css";
 import { reloadSettings, saveSettings, useSettings } from "./store";
+import type { TrustProps } from "./TrustBanner";
 
 const THEMES: { value: Theme; label: string }[] = [
   { value: "system", label: "System" },
@@ -15,20 +19,20 @@ const THEMES: { value: Theme; label: string }[] = [
   { value: "light", label: "Light" },
 ];
 
-export interface SettingsViewProps {
-  workspace: WorkspaceInfo;
+export type SettingsSection = "model" | "autonomy" | "history";
+
+export interface SettingsViewProps extends TrustProps {
   /** Each new object scrolls to its section. */
-  reveal: { section: "model" | "history" } | null;
+  reveal: { section: SettingsSection } | null;
 }
 
-export function SettingsView({ workspace, reveal }: SettingsViewProps): ReactNode {
+export function SettingsView({ workspace, reveal, onTrust }: SettingsViewProps): ReactNode {
   const { settings, failure } = useSettings();
   const page = useRef<HTMLDivElement>(null);
-  const history = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
     if (reveal?.section === "model") page.current?.scrollTo({ top: 0 });
-    else if (reveal) history.current?.scrollIntoView();
+    else if (reveal) page.current?.querySelector(`[data-section=${reveal.section}]`)?.scrollIntoView();
   }, [reveal]);
 
   if (!settings) return failure ? <ErrorState error={failure} onRetry={reloadSettings} /> : <Loading />;
@@ -42,6 +46,28 @@ export function SettingsView({ workspace, reveal }: SettingsViewProps): ReactNod
         </div>
         <Section title="Model">
           <ModelForm settings={settings} />
+        </Section>
+        <div data-section="autonomy">
+          <Section title="Autonomy">
+            <AutonomyChoice value={settings.autonomy} />
+          </Section>
+        </div>
+        <RulesSection workspace={workspace.path} rules={settings.rules} />
+        <SandboxSection workspace={workspace} settings={settings} />
+        <Section title="Workspace">
+          <SwitchRow
+            label="Trust this workspace"
+            help={`Its own settings and agents, in .belay, then take effect.${workspace.has_own_settings ? "" : " It has none now."}`}
+            value={workspace.trusted}
+            onSave={onTrust}
+          />
+          <TextRow
+            label="Fallback licence"
+            help="An SPDX id, for agents that head new files with a licence, in any workspace that declares none."
+            placeholder="None"
+            value={settings.license_fallback ?? ""}
+            onSave={(license_fallback) => saveSettings({ license_fallback })}
+          />
         </Section>
         <Section title="Small local models">
           <SwitchRow
@@ -70,7 +96,7 @@ export function SettingsView({ workspace, reveal }: SettingsViewProps): ReactNod
             )}
           </Row>
         </Section>
-        <div ref={history}>
+        <div data-section="history">
           <HistorySection workspace={workspace} settings={settings} />
         </div>
       </div>

@@ -1,7 +1,13 @@
 import { type ReactNode, useId, useState } from "react";
+import { toWireError } from "../../api";
 import { Switch, TextInput } from "../../kit/fields";
 import { showError } from "../../kit/toast";
 import styles from "./Settings.module.css";
+
+export function describeFailure(thrown: unknown): string {
+  const { message, hint } = toWireError(thrown);
+  return `${message} ${hint}`;
+}
 
 export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const id = useId();
@@ -55,6 +61,41 @@ export function SwitchRow({ label, help, value, onSave }: ValueRowProps<boolean>
   return (
     <Row label={label} help={help}>
       {(naming) => <Switch {...naming} checked={value} onChange={(checked) => onSave(checked).catch(showError)} />}
+    </Row>
+  );
+}
+
+/** A line of text, saved on Enter or when the focus leaves. */
+export function TextRow(props: ValueRowProps<string> & { placeholder: string }): ReactNode {
+  const { label, help, value, placeholder, onSave } = props;
+  const [draft, setDraft] = useState<string | null>(null);
+  const [refusal, setRefusal] = useState<string | null>(null);
+
+  function commit(): void {
+    if (draft === null) return;
+    onSave(draft.trim()).then(
+      () => setDraft((latest) => (latest === draft ? null : latest)),
+      (thrown) => setRefusal(describeFailure(thrown)),
+    );
+  }
+
+  return (
+    <Row label={label} help={refusal ? <span className={styles.bad}>{refusal}</span> : help}>
+      {(naming) => (
+        <TextInput
+          {...naming}
+          className={styles.short}
+          placeholder={placeholder}
+          aria-invalid={refusal !== null}
+          value={draft ?? value}
+          onChange={(event) => {
+            setDraft(event.target.value);
+            setRefusal(null);
+          }}
+          onBlur={commit}
+          onKeyDown={(event) => event.key === "Enter" && commit()}
+        />
+      )}
     </Row>
   );
 }

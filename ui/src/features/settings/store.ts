@@ -22,6 +22,15 @@ export async function saveSettings(change: SaveSettings): Promise<void> {
   useSettings.setState({ settings: await call("settings.save", change) });
 }
 
+let revising: Promise<unknown> = Promise.resolve();
+
+/** For a list, which is saved whole: the change is made to what is stored by then, as a round may have added to it. */
+export function reviseSettings(revise: (settings: Settings) => SaveSettings): Promise<void> {
+  const revised = revising.then(async () => saveSettings(revise(await call("settings.get", {}))));
+  revising = revised.catch(() => undefined);
+  return revised;
+}
+
 export function hasModel(settings: Settings): boolean {
   return Boolean(settings.base_url && settings.model);
 }

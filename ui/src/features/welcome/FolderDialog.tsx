@@ -6,9 +6,16 @@ import { Dialog } from "../../kit/Dialog";
 import { TextInput } from "../../kit/fields";
 import styles from "./FolderDialog.module.css";
 
+export interface FolderPurpose {
+  title: string;
+  /** The main button's title. */
+  verb: string;
+  /** It rejects with the reason when the folder will not do. */
+  use(path: string): Promise<void>;
+}
+
 export interface FolderDialogProps {
-  /** It rejects with the reason when the folder does not open. */
-  onOpen(path: string): Promise<void>;
+  purpose: FolderPurpose;
   onClose(): void;
 }
 
@@ -17,7 +24,7 @@ function withSeparator(path: string): string {
   return path + (/^(\w:|\\)/.test(path) ? "\\" : "/");
 }
 
-export function FolderDialog({ onOpen, onClose }: FolderDialogProps): ReactNode {
+export function FolderDialog({ purpose, onClose }: FolderDialogProps): ReactNode {
   const [path, setPath] = useState("~/");
   const [listed, setListed] = useState<{ path: string; choices: FolderChoices | WireError } | null>(null);
   const [failure, setFailure] = useState<WireError | null>(null);
@@ -51,7 +58,7 @@ export function FolderDialog({ onOpen, onClose }: FolderDialogProps): ReactNode 
   }
 
   function open(): void {
-    if (path.trim() !== "") onOpen(path.trim()).then(onClose, (thrown) => setFailure(toWireError(thrown)));
+    if (path.trim() !== "") purpose.use(path.trim()).then(onClose, (thrown) => setFailure(toWireError(thrown)));
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -72,7 +79,7 @@ export function FolderDialog({ onOpen, onClose }: FolderDialogProps): ReactNode 
     <Dialog
       open
       onClose={onClose}
-      title="Open Folder"
+      title={purpose.title}
       description="Type a path on the machine that runs Belay. Tab completes it."
       footer={
         <>
@@ -89,7 +96,7 @@ export function FolderDialog({ onOpen, onClose }: FolderDialogProps): ReactNode 
             Cancel
           </Button>
           <Button variant="primary" disabled={path.trim() === ""} onClick={open}>
-            Open
+            {purpose.verb}
           </Button>
         </>
       }

@@ -1,4 +1,5 @@
 export { FirstSteps } from "./FirstSteps";
+export type { FolderPurpose } from "./FolderDialog";
 export { FolderDialog } from "./FolderDialog";
 export { Logo } from "./Logo";
 export { TourBanner, TourGuide } from "./Tour";

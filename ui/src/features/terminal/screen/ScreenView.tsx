@@ -1,0 +1,130 @@
+import type { ITerminalOptions } from "@xterm/xterm";
+import { Unplug } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import type { WireError } from "../../../api";
+import { Banner } from "../../../kit/Banner";
+import { Button } from "../../../kit/Button";
+import { type Command, useCommands } from "../../../kit/commands";
+import type { Follower } from "../../../kit/followOutput";
+import { useStored } from "../../../kit/stored";
+import { showError, showToast } from "../../../kit/toast";
+import { FindBar } from "./FindBar";
+import type { LinkContext } from "./fileLinks";
+import { screenAction } from "./keys";
+import { loadScreenFont, Screen } from "./Screen";
+import styles from "./ScreenView.module.css";
+
+const SCREEN_READER_KEY = "terminal.screenReader";
+
+export interface ScreenViewProps {
+  /** Begins the titles of its commands. */
+  kind: "Terminal" | "Job Output";
+  label: string;
+  /** It is the one in sight, and offers its commands. */
+  active: boolean;
+  options: ITerminalOptions;
+  links: LinkContext;
+  /** Called once, to feed the screen. */
+  connect(screen: Screen, failed: (error: WireError | null) => void): Follower;
+  /** Whether a key that is not the screen's own goes to xterm.js. */
+  takesKey(event: KeyboardEvent): boolean;
+  /** Each new object is acted on once. */
+  request?: { action: "focus" | "find" } | null;
+}
+
+const answered = new WeakSet<object>();
+
+export function ScreenView(props: ScreenViewProps): ReactNode {
+  const { kind, label, active, request } = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const [live, setLive] = useState<{ screen: Screen; follower: Follower } | null>(null);
+  const [error, setError] = useState<WireError | null>(null);
+  const [finding, setFinding] = useState<object | null>(null);
+  const [screenReader, setScreenReader] = useStored(SCREEN_READER_KEY, false);
+  const screen = live?.screen;
+
+  const onKey = useEffectEvent((target: Screen, event: KeyboardEvent): boolean => {
+    const { terminal, takenOver } = target;
+    const readOnly = terminal.options.disableStdin === true;
+    const action = screenAction(event, { selected: terminal.hasSelection(), takenOver, readOnly });
+    if (action === null) return props.takesKey(event);
+    // The browser pastes by itself, and then needs no permission to read the clipboard.
+    if (event.type !== "keydown" || action === "paste") return false;
+    event.preventDefault();
+    if (action === "find") setFinding({});
+    else target.copy().then(() => terminal.clearSelection(), showError);
+    return false;
+  });
+
+  const start = useEffectEvent((element: HTMLElement) => {
+    const made = new Screen(element, props.options, props.links);
+    made.terminal.attachCustomKeyEventHandler((event) => onKey(made, event));
+    return { screen: made, follower: props.connect(made, setError) };
+  });
+
+  useEffect(() => {
+    let started: typeof live = null;
+    let wanted = true;
+    void loadScreenFont().then(() => {
+      if (!wanted || !parent.current) return;
+      started = start(parent.current);
+      setLive(started);
+    });
+    return () => {
+      wanted = false;
+      started?.follower.stop();
+      started?.screen.dispose();
+    };
+  }, []);
+
+  useEffect(() => {
+    if (!screen) return;
+    screen.terminal.textarea?.setAttribute("aria-label", label);
+    screen.terminal.options.screenReaderMode = screenReader;
+  }, [screen, label, screenReader]);
+
+  useEffect(() => {
+    if (!screen || !active || !request || answered.has(request)) return;
+    answered.add(request);
+    if (request.action === "find") setFinding(request);
+    else screen.terminal.focus();
+  }, [screen, active, request]);
+
+  function commandsOf(target: Screen): Command[] {
+    const { terminal } = target;
+    const openLastFile = async (): Promise<unknown> =>
+      (await target.openLastFile()) || showToast({ message: "No file of this workspace is named on the screen" });
+    const actions: Record<string, () => unknown> = {
+      Find: () => setFinding({}),
+      "Copy the Selection": () => target.copy(),
+      "Select All": () => terminal.selectAll(),
+      "Open the Last File Named": openLastFile,
+      [`Turn Screen Reader Mode ${screenReader ? "Off" : "On"}`]: () => setScreenReader(!screenReader),
+    };
+    if (kind === "Terminal") {
+      actions.Paste = async () => terminal.paste(await navigator.clipboard.readText());
+      actions.Clear = () => terminal.clear();
+    }
+    return Object.entries(actions).map(([title, run]) => ({ id: `screen.${title}`, title: `${kind}: ${title}`, run }));
+  }
+  useCommands(screen && active ? commandsOf(screen) : []);
+
+  function closeFind(): void {
+    setFinding(null);
+    screen?.terminal.focus();
+  }
+
+  return (
+    <div className={styles.view}>
+      {error && (
+        <Banner icon={Unplug} tone="error" title={error.message} detail={error.hint}>
+          <Button onClick={live?.follower.retry}>Try again</Button>
+        </Banner>
+      )}
+      <div className={styles.room}>
+        <div ref={parent} className={styles.screen} />
+        {screen && finding && <FindBar screen={screen} request={finding} onClose={closeFind} />}
+      </div>
+    </div>
+  );
+}

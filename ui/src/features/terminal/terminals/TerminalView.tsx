@@ -1,0 +1,85 @@
+import { SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
+import { call, type Terminal } from "../../../api";
+import { Button } from "../../../kit/Button";
+import { currentCommands } from "../../../kit/commands";
+import { formatKeys, isMac, matchesKeys } from "../../../kit/keys";
+import { EmptyState, ErrorState, Loading } from "../../../kit/states";
+import { TAB_KEYS } from "../../../kit/tabKeys";
+import type { LinkContext } from "../screen/fileLinks";
+import { ScreenView } from "../screen/ScreenView";
+import { attach } from "./attach";
+import styles from "./Terminals.module.css";
+import type { Terminals } from "./useTerminals";
+
+export interface TerminalViewProps {
+  terminals: Terminals;
+  shown: boolean;
+  onOpenFile: LinkContext["openFile"];
+}
+
+export function TerminalView(props: TerminalViewProps): ReactNode {
+  const { list, error, opening, reload, open } = props.terminals;
+  if (list?.length) return list.map((terminal) => <Pane key={terminal.id} terminal={terminal} {...props} />);
+  if (error) return <ErrorState error={error} onRetry={reload} />;
+  if (!list || opening) return <Loading label="Starting the shell…" />;
+  return (
+    <EmptyState
+      icon={SquareTerminal}
+      title="No terminal is open"
+      action={<Button onClick={() => open()}>Open a terminal</Button>}
+    >
+      It runs your own shell in this folder, outside the sandbox.
+    </EmptyState>
+  );
+}
+
+/** A terminal that is out of sight keeps its size and goes on reading. */
+function Pane({ terminal, terminals, shown, onOpenFile }: TerminalViewProps & { terminal: Terminal }): ReactNode {
+  const { workspace, fresh } = terminals;
+  const { id, exit_code } = terminal;
+  const name = terminals.nameOf(terminal);
+  const active = terminals.active?.id === id;
+
+  async function folder(): Promise<string> {
+    return (await call("terminals.list", { workspace })).find((other) => other.id === id)?.folder ?? workspace;
+  }
+
+  function takesKey(event: KeyboardEvent): boolean {
+    const is = (keys: string): boolean => matchesKeys(keys, event);
+    if (currentCommands().some(({ keys, overTerminal }) => overTerminal && keys && is(keys))) return false;
+    let act: () => void;
+    if (is(TAB_KEYS.next)) act = () => terminals.step(1, true);
+    else if (is(TAB_KEYS.previous)) act = () => terminals.step(-1, true);
+    else if ((isMac && is("Mod+W")) || (exit_code !== null && is("Enter"))) act = () => terminals.close(id);
+    else return exit_code === null || is("Shift+PageUp") || is("Shift+PageDown");
+    event.preventDefault();
+    if (event.type === "keydown" && !event.repeat) act();
+    return false;
+  }
+
+  return (
+    <div className={styles.pane} inert={!active}>
+      <ScreenView
+        kind="Terminal"
+        label={`Terminal ${name}. ${formatKeys("Ctrl+`")} leaves it.`}
+        active={active && shown}
+        options={{}}
+        links={{ workspace, folder, openFile: onOpenFile }}
+        connect={(screen, failed) => attach(screen, id, !fresh.delete(id), failed)}
+        takesKey={takesKey}
+        request={terminals.request}
+      />
+      {exit_code !== null && (
+        <div className={styles.exit}>
+          <p role="status" data-failed={exit_code !== 0}>
+            {terminal.title} exited with code {exit_code}.
+          </p>
+          <Button keys="Enter" onClick={() => terminals.close(id)}>
+            Close terminal
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
