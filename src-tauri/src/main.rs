@@ -13,6 +13,9 @@ use commands::Desktop;
 use tauri::{Manager, RunEvent};
 
 fn main() -> ExitCode {
+    if let Some(status) = belay_app::read_pdf_if_asked() {
+        return status;
+    }
     let folder = std::env::args_os().nth(1).map(|given| std::path::absolute(&given).unwrap_or_else(|_| given.into()));
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {

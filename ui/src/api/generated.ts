@@ -94,7 +94,7 @@ export type Methods = {
   /** Both versions of one changed file, and its hunks. */
   "review.diff": { parameters: ReadDiff; result: FileDiff };
   /** The changes as a patch that `git apply` takes. */
-  "review.patch": { parameters: ListChanges; result: Patch };
+  "review.patch": { parameters: ReadPatch; result: Patch };
   /** Marks changes as reviewed. No file changes. */
   "review.keep": { parameters: Keep; result: Kept };
   /** Takes changes back, merging with what was edited since. */
@@ -410,6 +410,9 @@ export type Coverage = { "state": "capturing", done: number, total: number, } | 
  */
 export type Done = Record<symbol, never>;
 
+/**
+ * What one call did to one file.
+ */
 export type EditDetail = { path: string, status: FileStatus, added: number, removed: number, 
 /**
  * Unified hunks from their `@@` lines on, cut when long.
@@ -769,6 +772,12 @@ offset?: number,
  */
 limit?: number, };
 
+export type ReadPatch = { session: string, round?: number, pending_only?: boolean, 
+/**
+ * A folder that was added to the session. The default is its workspace.
+ */
+folder?: string, };
+
 export type ReadTerminal = { terminal: string, 
 /**
  * The `next` of the read before. Leave it out for all that is held.
@@ -830,7 +839,11 @@ resolutions?: Array<Resolution>,
 /**
  * Stop the session's running round first. Without it, one is a `busy` error.
  */
-stop_round?: boolean, };
+stop_round?: boolean, 
+/**
+ * Stop the session's jobs before files are reverted.
+ */
+stop_jobs?: boolean, };
 
 export type ReviewAction = "keep" | "unkeep" | "undo" | "redo";
 

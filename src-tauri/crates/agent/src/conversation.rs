@@ -1,12 +1,12 @@
 //! What the model is sent, derived from the record alone.
 //!
-//! Law: short of a restored checkpoint, an event only ever appends messages. Prompt caches depend
-//! on that.
+//! Law: short of a restored checkpoint or dropped images, an event only ever appends messages.
+//! Prompt caches depend on that.
 
 use std::collections::{HashMap, HashSet};
 
 use belay_model::{Message, Reply};
-use belay_protocol::{Event, EventBody, ReviewAction, ToolCall};
+use belay_protocol::{CallDetail, Event, EventBody, ReviewAction, SeenFile, Setup, ToolCall};
 
 const MOST_PATHS_NAMED: usize = 60;
 
@@ -19,15 +19,50 @@ struct Note {
     position: usize,
 }
 
+/// What the model has learnt from its calls.
+#[derive(Clone, Default)]
+pub struct Knowledge {
+    /// The version of each file as it last read or wrote it.
+    pub(crate) versions: HashMap<String, String>,
+    /// The version of each file whose full text is among the messages.
+    pub(crate) whole: HashMap<String, String>,
+    /// The tools that it has loaded, in order.
+    pub(crate) loaded: Vec<String>,
+}
+
+impl Knowledge {
+    pub(crate) fn learn(&mut self, detail: &CallDetail) {
+        for SeenFile { path, version, whole } in &detail.seen_files {
+            let seen = version.clone().map(|version| (path.clone(), version));
+            self.versions.remove(path);
+            self.whole.extend(seen.clone().filter(|_| *whole));
+            self.versions.extend(seen);
+        }
+        self.loaded.extend(detail.loaded.iter().cloned());
+    }
+
+    /// What to learn from the move of a file or a folder.
+    pub(crate) fn after_move(&self, from: &str, to: &str) -> Vec<SeenFile> {
+        let seen = |path: String, version| SeenFile { path, version, whole: false };
+        let moved = self.versions.iter().filter_map(|(path, version)| {
+            let rest = path.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+            Some([seen(path.clone(), None), seen(format!("{to}{rest}"), Some(version.clone()))])
+        });
+        [seen(to.to_owned(), None)].into_iter().chain(moved.flatten()).collect()
+    }
+}
+
 #[derive(Default)]
 pub struct Conversation {
     messages: Vec<Message>,
-    /// Where each round's prompt is among the messages.
-    starts: Vec<(u32, usize)>,
+    /// Where each round's prompt is among the messages, and what it ran as.
+    starts: Vec<(u32, usize, Setup)>,
+    /// What the system prompt describes.
+    first_setup: Option<Setup>,
     notes: Vec<Note>,
     call_ids: HashSet<String>,
     unanswered: Vec<ToolCall>,
-    seen_files: HashMap<String, String>,
+    knowledge: Knowledge,
 }
 
 impl Conversation {
@@ -46,15 +81,32 @@ impl Conversation {
         &self.unanswered
     }
 
-    /// The version of each file as the model last read or wrote it.
-    pub fn seen_files(&self) -> HashMap<String, String> {
-        self.seen_files.clone()
+    pub fn knowledge(&self) -> Knowledge {
+        self.knowledge.clone()
+    }
+
+    /// What the model was last told that it runs as. None before the system prompt.
+    pub fn setup(&self) -> Option<&Setup> {
+        self.starts.last().map(|(.., setup)| setup).or(self.first_setup.as_ref())
+    }
+
+    pub fn has_images(&self) -> bool {
+        self.messages.iter().any(|message| matches!(message, Message::ToolResult { image: Some(_), .. }))
     }
 
     pub fn apply(&mut self, round: u32, event: EventBody) {
         match event {
-            EventBody::Instructions { text } => self.messages.push(Message::System(text)),
-            EventBody::RoundStart { prompt, .. } => self.start_round(round, prompt),
+            EventBody::Instructions { text, setup } => {
+                self.messages.push(Message::System(text));
+                self.first_setup = Some(setup);
+            }
+            EventBody::RoundStart { prompt, setup, briefing, .. } => {
+                self.start_round(
+                    round,
+                    if briefing.is_empty() { prompt } else { format!("{briefing}\n\n{prompt}") },
+                    setup,
+                );
+            }
             EventBody::Reply { text, reasoning, calls, usage } if !text.is_empty() || !calls.is_empty() => {
                 self.call_ids.extend(calls.iter().map(|call| call.id.clone()));
                 self.unanswered.extend(calls.iter().cloned());
@@ -62,11 +114,26 @@ impl Conversation {
             }
             EventBody::CallEnd { call, result, detail, .. } => {
                 self.unanswered.retain(|asked| asked.id != call);
-                self.messages.push(Message::ToolResult { call, text: result });
-                if let Some(seen) = detail.seen {
-                    self.seen_files.remove(&seen.path);
-                    self.seen_files.extend(seen.version.map(|version| (seen.path, version)));
+                self.knowledge.learn(&detail);
+                self.messages.push(Message::ToolResult { call, text: result, image: detail.image });
+            }
+            EventBody::ImagesDropped => {
+                for message in &mut self.messages {
+                    if let Message::ToolResult { text, image, .. } = message
+                        && image.take().is_some()
+                    {
+                        *text += " The provider did not take the image, so it is left out.";
+                    }
                 }
+            }
+            EventBody::TypedEnd { for_model: Some(output), .. } => {
+                let mut text = format!("[Note from Belay] {output}");
+                let (command, _) = text.split_once('\n').unwrap_or((&text, ""));
+                let latest = self.notes.iter().rfind(|note| note.text.starts_with(&format!("{command}\n")));
+                if latest.is_some_and(|note| note.text == text) {
+                    text = format!("{command} Its output is the same as before.");
+                }
+                self.notes.push(Note { round: 0, text, position: self.messages.len() });
             }
             EventBody::Reviewed { action, paths, renamed_from, first_round } => {
                 let lead = match action {
@@ -88,15 +155,15 @@ impl Conversation {
         }
     }
 
-    fn start_round(&mut self, round: u32, prompt: String) {
-        let position = self.messages.len();
-        let news = self.notes.iter().filter(|note| note.position == position).map(|note| format!("{}\n\n", note.text));
+    fn start_round(&mut self, round: u32, prompt: String, setup: Setup) {
+        let is_new = |note: &&Note| self.starts.last().is_none_or(|(_, latest, _)| note.position > *latest);
+        let news = self.notes.iter().filter(is_new).map(|note| format!("{}\n\n", note.text));
         let message = Message::User(news.chain([prompt]).collect());
         // A prompt that got no answer and is tried again is not said twice.
         if self.messages.last() != Some(&message) {
             self.messages.push(message);
         }
-        self.starts.push((round, self.messages.len() - 1));
+        self.starts.push((round, self.messages.len() - 1, setup));
     }
 
     fn note(&mut self, round: u32, lead: &str, paths: &[String]) {
@@ -112,9 +179,10 @@ impl Conversation {
 
     /// News about the rounds that remain is still news, so it goes out again.
     fn rewind(&mut self, to_round: u32) {
-        let Some(&(_, position)) = self.starts.iter().find(|(round, _)| *round >= to_round) else { return };
+        let Some(&(_, position, _)) = self.starts.iter().find(|(round, ..)| *round >= to_round) else { return };
+        self.knowledge.whole.clear();
         self.messages.truncate(position);
-        self.starts.retain(|(round, _)| *round < to_round);
+        self.starts.retain(|(round, ..)| *round < to_round);
         self.notes.retain(|note| note.round < to_round);
         self.notes.iter_mut().for_each(|note| note.position = note.position.min(position));
     }

@@ -1,8 +1,30 @@
 //! What a round needs from around it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use belay_model::ToolSchema;
+use belay_process::Masks;
 use belay_protocol::{ApprovalRequest, CallDetail, Error, EventBody, Outcome, ToolCall};
 use futures_util::future::BoxFuture;
+
+use crate::policy::Policy;
+
+/// What tools need of the app.
+pub trait Host: Send + Sync {
+    /// As it is now.
+    fn policy(&self) -> Result<Policy, Error>;
+
+    fn masks(&self) -> Arc<Masks>;
+
+    /// The value is masked from now on, in every session.
+    fn keep_secret(&self, key: &str, value: &str) -> Result<(), Error>;
+
+    /// The registered workspaces.
+    fn workspaces(&self) -> Result<Vec<String>, Error>;
+
+    fn register_workspace(&self, path: &str, registered: bool) -> Result<(), Error>;
+}
 
 pub trait EventSink: Send + Sync {
     /// Stores the event, publishes it, and returns it as it was stored.
@@ -10,15 +32,20 @@ pub trait EventSink: Send + Sync {
 }
 
 pub trait ToolExecutor: Send + Sync {
-    fn schemas(&self) -> &[ToolSchema];
+    fn schemas(&self) -> Vec<ToolSchema>;
 
     /// A call that goes wrong is a result. An error means that the round cannot go on.
     fn execute<'round>(&'round self, call: &'round ToolCall) -> BoxFuture<'round, Result<CallResult, Error>>;
 }
 
 pub enum Decision {
-    Allow,
-    Deny { note: Option<String> },
+    /// With what the user typed for the request's keys.
+    Allow {
+        values: BTreeMap<String, String>,
+    },
+    Deny {
+        note: Option<String>,
+    },
 }
 
 pub trait Approver: Send + Sync {

@@ -83,7 +83,7 @@ impl Round<'_> {
     }
 
     /// After a stop, the text so far and no call.
-    async fn next_reply(&self) -> Result<Reply, Error> {
+    async fn next_reply(&mut self) -> Result<Reply, Error> {
         let mut attempt = 0;
         loop {
             attempt += 1;
@@ -91,6 +91,13 @@ impl Round<'_> {
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
             };
+            if error.may_be_about_images() && self.conversation.has_images() {
+                self.record(EventBody::ImagesDropped)?;
+                self.record(EventBody::Warning {
+                    message: format!("The request is sent again without its images. {error}"),
+                })?;
+                continue;
+            }
             let Some(asked_wait) = error.passing().filter(|_| attempt <= MOST_RETRIES) else {
                 return Err(error.into());
             };
@@ -125,9 +132,10 @@ impl Round<'_> {
                 }
             }
         };
+        let tools = self.tools.schemas();
         let request = Request {
             messages: self.conversation.messages(),
-            tools: self.tools.schemas(),
+            tools: &tools,
             one_call_at_a_time: self.limits.one_call_at_a_time,
         };
         tokio::select! {

@@ -1,15 +1,19 @@
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-use belay_protocol::{Error, ErrorCode, Session};
+use belay_agent::{Jobs, Terminals};
+use belay_process::Masks;
+use belay_protocol::{AgentDefinition, Error, ErrorCode, Event, EventBody, Session};
 
 use crate::Result;
 use crate::feed::{Feed, Notices};
 use crate::folders::Folders;
+use crate::masked_values::MaskedValues;
 use crate::open_workspaces::OpenWorkspaces;
 use crate::rounds::Controls;
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, add_key_mask};
+use crate::settings::key_variable;
 
 /// A command gets two seconds to end, and its closing scan the rest.
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(10);
@@ -20,6 +24,8 @@ pub struct App {
     pub(crate) feed: Arc<Feed>,
     pub(crate) controls: Arc<Controls>,
     pub(crate) workspaces: OpenWorkspaces,
+    pub(crate) jobs: Arc<Jobs>,
+    pub(crate) terminals: Arc<Terminals>,
     pub(crate) secrets: Secrets,
     pub(crate) start_workspace: Option<PathBuf>,
 }
@@ -29,14 +35,29 @@ impl App {
     pub fn open(start_workspace: Option<PathBuf>) -> Result<Arc<Self>> {
         let folders = Folders::find()?;
         let controls = Arc::new(Controls::default());
-        let observed = controls.clone();
-        let feed = Feed::open(&folders, Box::new(move |event| observed.observe(event)))?;
+        // The jobs report to the feed, and the feed tells them of requests from other processes.
+        let outlet = Arc::new(OnceLock::<Weak<Feed>>::new());
+        let reporting = outlet.clone();
+        let listener =
+            Arc::new(move |notice| reporting.get().and_then(Weak::upgrade).map_or((), |feed| feed.send(notice)));
+        let (jobs, terminals) = (Arc::new(Jobs::new(listener.clone())), Arc::new(Terminals::new(listener)));
+        let observed = (controls.clone(), jobs.clone());
+        let observe = move |event: &Event| {
+            observed.0.observe(event);
+            if event.body == EventBody::StopJobsRequested {
+                observed.1.of_session(&event.session).iter().for_each(|job| job.run.begin_stopping());
+            }
+        };
+        let feed = Feed::open(&folders, Box::new(observe))?;
+        outlet.get_or_init(|| Arc::downgrade(&feed));
         Ok(Arc::new(Self {
             workspaces: OpenWorkspaces::new(folders.clone(), feed.clone()),
             secrets: Secrets::new(&folders),
             folders,
             feed,
             controls,
+            jobs,
+            terminals,
             start_workspace,
         }))
     }
@@ -53,16 +74,47 @@ impl App {
         self.feed.take_problems()
     }
 
-    /// Stops this process's rounds, and waits until each is recorded as ended.
+    /// Ends this process's rounds, jobs and terminals, and waits until what they did is recorded.
     pub async fn shut_down(&self) {
         self.controls.stop_all();
-        // A round that outlasts this is closed as interrupted by the next process.
-        let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, self.rounds_ended()).await;
+        let terminals = self.terminals.clone();
+        let closing = tokio::task::spawn_blocking(move || terminals.close(|_| true));
+        let ending = async {
+            self.controls.all_ended().await;
+            Jobs::stop(&self.jobs.select(|_| true)).await;
+            closing.await
+        };
+        // What outlasts this is killed with this process, and closed as interrupted by the next.
+        let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, ending).await;
     }
 
-    /// Returns once no round is running in this process.
-    pub async fn rounds_ended(&self) {
+    /// Returns once no round and no typed command is running in this process.
+    pub async fn work_ended(&self) {
         self.controls.all_ended().await;
+        for job in self.jobs.select(|job| job.by_user) {
+            job.settled().await;
+        }
+    }
+
+    pub(crate) fn masked_values(&self, workspace: &str) -> MaskedValues {
+        MaskedValues::of(&self.folders, workspace)
+    }
+
+    /// What must not show in a workspace's sessions.
+    pub(crate) fn masks(&self, workspace: &str) -> Result<Masks> {
+        let mut masks = self.masked_values(workspace).masks()?;
+        add_key_mask(&mut masks, key_variable().as_deref());
+        Ok(masks)
+    }
+
+    pub(crate) fn report_warnings(&self, name: &str, agent: &AgentDefinition) {
+        for warning in &agent.warnings {
+            self.feed.report(Error::new(
+                ErrorCode::BadSettings,
+                format!("In the agent {name}, {warning}"),
+                "`belay tools` lists the tools.",
+            ));
+        }
     }
 
     pub(crate) fn session(&self, id: &str) -> Result<Session> {

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use belay_process::Masks;
 use belay_protocol::{Error, ErrorCode, KeySource};
 use belay_storage::{FileLock, read_document, write_document};
 use serde::{Deserialize, Serialize};
@@ -93,9 +94,6 @@ fn keychain_failed(error: keyring::Error) -> Error {
 
 /// A key shorter than twelve characters is a placeholder such as "ollama", and masking it would
 /// garble ordinary text.
-pub fn mask_key(text: String, key: Option<&str>) -> String {
-    match key.filter(|key| key.len() >= 12 && text.contains(key)) {
-        Some(key) => text.replace(key, "[the model's key]"),
-        None => text,
-    }
+pub fn add_key_mask(masks: &mut Masks, key: Option<&str>) {
+    key.filter(|key| key.len() >= 12).into_iter().for_each(|key| masks.add(key, "[the model's key]"));
 }

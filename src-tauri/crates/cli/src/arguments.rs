@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use belay_protocol::Mode;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
@@ -33,7 +35,7 @@ pub enum Command {
     /// Run one round: a prompt and all that follows from it
     #[command(
         after_help = "Examples:\n  belay run \"Rename Order to Purchase\"\n  belay run --continue \"Now update the docs\"\n  \
-                            belay run --approvals allow - < task.md"
+                            belay run --mode plan \"Split the parser\"\n  belay run --approvals allow - < task.md"
     )]
     Run(Run),
     /// List this workspace's sessions, newest first
@@ -46,7 +48,13 @@ pub enum Command {
     /// List the files that a session changed
     Changes(Scope),
     /// Print a session's changes as a patch that `git apply` takes
-    Diff(Scope),
+    Diff {
+        #[command(flatten)]
+        scope: Scope,
+        /// A folder that was added to the session [default: its workspace]
+        #[arg(long, value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
     /// Mark changes as reviewed, so that Undo leaves them
     Keep(Keep),
     /// Take back changes, keeping what was edited since
@@ -55,7 +63,16 @@ pub enum Command {
     Undo(Undo),
     /// Bring back what the latest undo took
     Redo(Redo),
-    /// Serve the window's UI and the methods on loopback
+    /// List an agent's tools in a mode, each with the first gate that stops it
+    #[command(after_help = "Examples:\n  belay tools\n  belay tools --agent compact --mode review")]
+    Tools(Acting),
+    /// Let this workspace's own settings, such as its agents, take effect
+    Trust {
+        /// Stop trusting it
+        #[arg(long)]
+        revoke: bool,
+    },
+    /// Serve the window's UI, the methods and the file routes on loopback
     Serve {
         /// 0 takes a free one
         #[arg(long, default_value_t = 0)]
@@ -96,9 +113,34 @@ pub struct Run {
     /// Another model of the same provider
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
-    /// How commands are approved [default: ask on a terminal, else deny]
+    #[command(flatten)]
+    pub acting: Acting,
+    /// How the round's questions are answered [default: ask on a terminal, else deny]
     #[arg(long)]
     pub approvals: Option<Approvals>,
+    /// Run commands as on a system with no sandbox, where each that may write asks first
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Another folder for the session, which tools may use and Undo covers; may be repeated
+    #[arg(long = "add-folder", value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Acting {
+    /// coder, compact, explore, desktop or one of your own [default: the session's, or coder]
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// All but build change nothing [default: the session's, or build]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).map(mode_named))]
+    pub mode: Option<Mode>,
+    /// Let this workspace's own settings take effect, this once
+    #[arg(long)]
+    pub trust: bool,
+}
+
+fn mode_named(name: String) -> Mode {
+    Mode::ALL.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(&name)).unwrap_or_default()
 }
 
 #[derive(Args)]
@@ -144,6 +186,9 @@ pub struct Undo {
     /// Leave what commands changed
     #[arg(long)]
     pub exclude_commands: bool,
+    /// Stop the session's jobs first, without asking
+    #[arg(long)]
+    pub stop_jobs: bool,
 }
 
 #[derive(Args)]

@@ -16,6 +16,9 @@ use clap::Parser;
 use client::Status;
 
 fn main() -> ExitCode {
+    if let Some(status) = belay_app::read_pdf_if_asked() {
+        return status;
+    }
     let arguments = Arguments::parse();
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let outcome = runtime.map_err(belay_protocol::Error::internal).and_then(|runtime| {

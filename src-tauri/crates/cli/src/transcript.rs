@@ -74,6 +74,10 @@ impl Transcript {
                     self.remark(paint(DIM, format_args!("    {line}")));
                 }
             }
+            EventBody::TypedStart { text, .. } => self.remark(format!("{} {}", paint(BLUE, ">"), plain(text))),
+            EventBody::TypedEnd { output, .. } => {
+                self.remark(plain(anstream::adapter::strip_str(output).to_string().trim_end()))
+            }
             EventBody::Warning { message } => self.remark(paint(YELLOW, message)),
             EventBody::RoundEnd { stop, error, files, uncovered } => {
                 self.end_reply("");
@@ -108,23 +112,40 @@ impl Transcript {
 fn describe(tool: &str, arguments: &Value, outcome: Outcome, detail: &CallDetail, duration_ms: u64) -> String {
     let ran = outcome == Outcome::Done || detail.output.is_some();
     let (attempt, past) = match tool {
-        "read_file" => ("Read", "Read"),
-        "edit_file" if detail.edit.as_ref().is_some_and(|edit| edit.status == FileStatus::Added) => {
+        "read_file" | "show_file" => ("Read", "Read"),
+        "edit_file" | "create_file" | "modify_file"
+            if detail.edit.as_ref().is_some_and(|edit| edit.status == FileStatus::Added) =>
+        {
             ("Create", "Created")
         }
-        "edit_file" => ("Edit", "Edited"),
-        "delete_file" => ("Delete", "Deleted"),
-        "list_dir" => ("List", "Listed"),
+        "edit_file" | "create_file" | "modify_file" => ("Edit", "Edited"),
+        "apply_patch" => ("Patch", "Patched"),
+        "delete_file" | "delete_directory" => ("Delete", "Deleted"),
+        "move_file" | "move_directory" => ("Move", "Moved"),
+        "create_directory" => ("Create", "Created"),
+        "list_dir" | "list_directory" => ("List", "Listed"),
         "code_search" => ("Search", "Searched"),
-        "run_shell" => ("Run", "Ran"),
+        "run_shell" if !arguments["kill_handle"].is_null() && arguments["command"].is_null() => {
+            ("Stop job", "Stopped job")
+        }
+        "run_shell" | "run_shell_command" => ("Run", "Ran"),
+        "await_output" => ("Jobs", "Jobs"),
+        "web_fetch" | "fetch_url" => ("Fetch", "Fetched"),
+        "tool_search" => ("Look for tools", "Looked for tools"),
+        "expand_context" => ("Expand", "Expanded"),
+        "write_env_file" => ("Ask for values for", "Asked for values for"),
         "manage_file_history" => ("History", "History"),
         other => (other, other),
     };
-    let subject = ["command", "pattern", "file_path", "path", "action"]
+    let named = ["command", "kill_handle", "pattern", "file_path", "path", "from", "url", "query", "id", "action"]
         .iter()
-        .find_map(|name| arguments[name].as_str())
-        .unwrap_or_default();
-    let subject = subject.split_once('\n').map_or_else(|| subject.to_owned(), |(first, _)| format!("{first} …"));
+        .find_map(|name| arguments[name].as_str());
+    let subject = named.or(detail.edit.as_ref().map(|edit| edit.path.as_str())).unwrap_or_default();
+    let subject = match (subject.split_once('\n'), arguments["to"].as_str()) {
+        (Some((first, _)), _) => format!("{first} …"),
+        (None, Some(to)) => format!("{subject} → {to}"),
+        (None, None) => subject.to_owned(),
+    };
     let seconds = paint(DIM, format_args!("{:.1} s", duration_ms as f64 / 1000.0));
     let ending = match (outcome, &detail.edit, detail.exit_code) {
         (Outcome::Denied, ..) => paint(YELLOW, "denied"),

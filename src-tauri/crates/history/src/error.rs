@@ -4,6 +4,7 @@ use belay_protocol::{Error, ErrorCode};
 use belay_storage::StorageError;
 
 use crate::path::TreePath;
+use crate::state::Reason;
 
 #[derive(Debug, thiserror::Error)]
 pub enum HistoryError {
@@ -21,6 +22,8 @@ pub enum HistoryError {
     NotCovered { path: TreePath, reason: &'static str },
     #[error("{path} is a folder.")]
     IsFolder { path: TreePath },
+    #[error("{path} is a pipe, socket or device, which Undo cannot cover.")]
+    Special { path: TreePath },
     #[error("{path} is not a folder.")]
     NotFolder { path: TreePath },
     #[error("A stored snapshot ({0}) is missing or damaged. No file was changed.")]
@@ -37,6 +40,15 @@ pub enum HistoryError {
     Unencodable { path: TreePath, encoding: &'static str, character: char },
     #[error("{0}.")]
     Git(#[from] belay_git::GitError),
+}
+
+impl HistoryError {
+    pub(crate) fn not_covered(path: &TreePath, reason: Reason) -> Self {
+        match reason {
+            Reason::Special => Self::Special { path: path.clone() },
+            _ => Self::NotCovered { path: path.clone(), reason: reason.words() },
+        }
+    }
 }
 
 impl From<rusqlite::Error> for HistoryError {
@@ -58,7 +70,7 @@ impl From<HistoryError> for Error {
             ChangedMeanwhile { .. } => (ErrorCode::ChangedOnDisk, "Try again."),
             Unsettled(_) => (ErrorCode::IoError, "Remove the cause. Belay settles it before its next write here."),
             NotCovered { .. } => (ErrorCode::BadRequest, "Change it by hand, or with a command."),
-            IsFolder { .. } => (ErrorCode::NotAFile, "Name a file."),
+            IsFolder { .. } | Special { .. } => (ErrorCode::NotAFile, "Name a file."),
             NotFolder { .. } => (ErrorCode::NotADirectory, "Choose a path whose parents are folders."),
             DamagedObject(_) | DamagedEntry(_) => (ErrorCode::Damaged, "Undo the other files one at a time."),
             TooLarge(_) => {

@@ -40,13 +40,18 @@ impl TreePath {
         memchr::memrchr(b'/', &self.0).map_or(&self.0, |slash| &self.0[slash + 1..])
     }
 
-    pub(crate) fn parent(&self) -> Self {
+    pub fn parent(&self) -> Self {
         Self(self.0[..memchr::memrchr(b'/', &self.0).unwrap_or(0)].to_vec())
     }
 
     /// The folders that lead to it, outermost first, without the workspace itself.
     pub(crate) fn ancestors(&self) -> impl DoubleEndedIterator<Item = Self> {
         memchr::memchr_iter(b'/', &self.0).map(|slash| Self(self.0[..slash].to_vec()))
+    }
+
+    /// Whether it is `folder` or lies below it.
+    pub fn is_within(&self, folder: &Self) -> bool {
+        self == folder || folder.is_root() || self.ancestors().any(|ancestor| ancestor == *folder)
     }
 
     pub fn under(&self, root: &Path) -> PathBuf {

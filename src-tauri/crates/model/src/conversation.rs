@@ -1,4 +1,4 @@
-use belay_protocol::{ToolCall, Usage};
+use belay_protocol::{Image, ToolCall, Usage};
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ pub enum Message {
     System(String),
     User(String),
     Assistant(Reply),
-    ToolResult { call: String, text: String },
+    ToolResult { call: String, text: String, image: Option<Image> },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -25,6 +25,15 @@ pub enum ModelError {
 }
 
 impl ModelError {
+    /// A request that has images may go through without them.
+    pub fn may_be_about_images(&self) -> bool {
+        match self {
+            Self::Status { status: 400 | 413 | 415 | 422, .. } => true,
+            Self::Status { said, .. } | Self::Reported(said) => said.to_lowercase().contains("image"),
+            _ => false,
+        }
+    }
+
     /// Some for a fault that may pass, with the wait that the server asked for, if any.
     pub fn passing(&self) -> Option<Option<Duration>> {
         match self {

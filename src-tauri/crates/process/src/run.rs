@@ -1,172 +1,313 @@
-use std::io;
+//! One run of the shell, from its start until all that it started is gone.
+
+use std::io::{self, PipeReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::process::Child;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tokio_util::sync::CancellationToken;
+use parking_lot::Mutex;
+use regex::Regex;
+use tokio::sync::watch;
 
-use crate::output::Collector;
-use crate::platform;
-
-const GRACE: Duration = Duration::from_secs(2);
-const LIVE_INTERVAL: Duration = Duration::from_millis(80);
-/// How long a pipe that something outside the process group still holds is read after the end.
-const DRAIN: Duration = Duration::from_millis(200);
+use crate::ProcessError;
+use crate::environment::login_environment;
+use crate::log::{HEAD_BYTES, Log, Output, prune_logs};
+use crate::masks::Masks;
+use crate::output::clean_output;
+use crate::platform::{self, Shell, Tree};
+use crate::sandbox::{Confinement, Sandbox};
+use crate::scrollback::Scrollback;
 
 /// Nobody is there to page, edit or type a password.
-const UNATTENDED: [(&str, &str); 8] = [
+const UNATTENDED: [(&str, &str); 14] = [
     ("PAGER", "cat"),
     ("GIT_PAGER", "cat"),
+    ("GH_PAGER", "cat"),
+    ("MANPAGER", "cat"),
     ("EDITOR", "false"),
     ("VISUAL", "false"),
     ("GIT_EDITOR", "false"),
+    ("GIT_SEQUENCE_EDITOR", "false"),
     ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_ASKPASS", ""),
+    ("SSH_ASKPASS_REQUIRE", "never"),
     ("GCM_INTERACTIVE", "never"),
     ("DEBIAN_FRONTEND", "noninteractive"),
+    // Python would hold a job's output back until its buffer is full.
+    ("PYTHONUNBUFFERED", "1"),
 ];
-const SECRET_VARIABLES: [&str; 1] = ["BELAY_API_KEY"];
 
-#[derive(Debug, thiserror::Error)]
-#[error("{shell} could not be run: {0}", shell = platform::SHELL_NAME)]
-pub struct ProcessError(#[from] io::Error);
+/// How long the last output is waited for once the shell has exited, with and without processes left.
+const DRAIN_BESIDE_OTHERS: Duration = Duration::from_millis(150);
+const DRAIN: Duration = Duration::from_secs(1);
 
-pub struct Command<'call> {
+const SEARCHED_BYTES: usize = 64 << 10;
+
+pub struct Launch<'call> {
     pub script: &'call str,
     pub folder: &'call Path,
-    pub timeout: Duration,
+    pub sandbox: Option<(&'call Sandbox, &'call Confinement)>,
+    /// The folder for its log, which exists.
+    pub logs: &'call Path,
+    pub masks: Arc<Masks>,
+    /// Standard error gets a pipe and a log of its own, and the order of the two is lost.
+    pub streams_apart: bool,
+    pub variables: &'call [(&'call str, &'call str)],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Exited(i32),
-    TimedOut,
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    /// The shell's, once it has exited and its output has been read.
+    pub exit_code: Option<i32>,
+    pub stopped: bool,
+    /// When the last of its processes was gone, in milliseconds since 1970.
+    pub ended: Option<u64>,
+}
+
+enum Sign {
+    PipeClosed,
     Stopped,
 }
 
-#[derive(Debug)]
-pub struct Finished {
-    pub ending: Ending,
-    /// Both streams, with escape codes.
-    pub output: String,
-    /// The shell exited and left processes behind, which were then ended.
-    pub ended_leftovers: bool,
+pub struct Run {
+    pub pid: u32,
+    pub script: String,
+    pub folder: PathBuf,
+    pub started: u64,
+    pub sandboxed: bool,
+    pub scrollback: Scrollback,
+    logs: Vec<Mutex<Log>>,
+    tree: Tree,
+    progress: watch::Sender<Progress>,
+    signs: Sender<Sign>,
 }
 
-/// Kills the tree if the future that runs it is dropped.
-struct Tree(Option<u32>);
-
-impl Drop for Tree {
-    fn drop(&mut self) {
-        if let Some(leader) = self.0 {
-            platform::signal_tree(leader, true);
+impl Launch<'_> {
+    pub fn start(self) -> Result<Arc<Run>, ProcessError> {
+        let (program, arguments) = platform::shell(self.script);
+        let mut command = match self.sandbox {
+            Some((sandbox, confinement)) => sandbox.command(confinement, self.folder, &program),
+            None => std::process::Command::new(program),
+        };
+        command.args(arguments).current_dir(self.folder).env_clear().envs(login_environment()).env("PWD", self.folder);
+        command.envs(UNATTENDED).envs(self.variables.iter().copied()).stdin(Stdio::null());
+        let mut connect = || {
+            let (output, writer) = io::pipe()?;
+            let errors = self.streams_apart.then(io::pipe).transpose()?;
+            command.stderr(errors.as_ref().map_or(&writer, |(_, writer)| writer).try_clone()?).stdout(writer);
+            Ok([output].into_iter().chain(errors.map(|(reader, _)| reader)).collect::<Vec<_>>())
+        };
+        let pipes = connect().map_err(ProcessError::Shell)?;
+        let (mut shell, tree) = match self.sandbox {
+            Some((sandbox, confinement)) => sandbox.enter(confinement, command, Tree::spawn)?,
+            None => Tree::spawn(command),
         }
+        .map_err(ProcessError::Shell)?;
+
+        let (pid, started) = (shell.id(), belay_storage::now_milliseconds());
+        let command = self.script.chars().take(4000).collect::<String>().replace('\n', "\n  ");
+        let mut heading = format!("pid: {pid}\nfolder: {}\ncommand: {command}\n", self.folder.display());
+        self.masks.hide(&mut heading);
+        let create = |suffix| Log::create(self.logs.join(format!("{started}-{pid}{suffix}")), &heading).map(Mutex::new);
+        let logs = [".log", ".stderr.log"].into_iter().take(pipes.len()).map(create).collect::<io::Result<_>>();
+        let logs = logs.or_else(|error| {
+            tree.end();
+            shell.wait().and(Err(error))
+        });
+        let (signs, heard) = channel();
+        let run = Arc::new(Run {
+            pid,
+            script: self.script.to_owned(),
+            folder: self.folder.to_owned(),
+            started,
+            sandboxed: self.sandbox.is_some(),
+            scrollback: Scrollback::default(),
+            logs: logs.map_err(ProcessError::Log)?,
+            tree,
+            progress: watch::Sender::default(),
+            signs,
+        });
+        for (index, pipe) in pipes.into_iter().enumerate() {
+            let (run, masks) = (run.clone(), self.masks.clone());
+            std::thread::spawn(move || run.pump(index, pipe, &masks));
+        }
+        let (followed, logs) = (run.clone(), self.logs.to_owned());
+        std::thread::spawn(move || {
+            followed.follow(shell, &heard);
+            // Another process may be pruning too, and the next run prunes again.
+            let _ = prune_logs(&logs);
+        });
+        Ok(run)
     }
 }
 
-impl Command<'_> {
-    /// `live` gets the output in batches as it comes. When this returns, nothing of the command's
-    /// process group is running.
-    pub async fn run(self, stop: &CancellationToken, mut live: impl FnMut(String)) -> Result<Finished, ProcessError> {
-        let mut command = platform::shell(self.script);
-        command
-            .current_dir(self.folder)
-            .envs(UNATTENDED)
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        for name in SECRET_VARIABLES {
-            command.env_remove(name);
-        }
-        let mut child = command.spawn()?;
-        let mut tree = Tree(child.id());
-        let guard = tree.0.map(platform::guard).transpose()?.flatten();
-        let (mut output, mut errors) = (Pipe::new(child.stdout.take()), Pipe::new(child.stderr.take()));
-        let mut collector = Collector::default();
-        let mut next_update = None;
-        let mut time_up = std::pin::pin!(sleep(self.timeout));
+impl Run {
+    pub fn progress(&self) -> watch::Receiver<Progress> {
+        self.progress.subscribe()
+    }
 
-        let ending = loop {
-            let bytes = tokio::select! {
-                status = child.wait() => break Ending::Exited(platform::exit_code(status?)),
-                () = stop.cancelled() => break Ending::Stopped,
-                () = &mut time_up => break Ending::TimedOut,
-                Some(bytes) = output.next() => bytes,
-                Some(bytes) = errors.next() => bytes,
-                () = sleep_until(next_update.unwrap_or_else(Instant::now)), if next_update.is_some() => {
-                    live(collector.take_news());
-                    next_update = None;
-                    continue;
+    pub fn is_running(&self) -> bool {
+        self.progress.borrow().ended.is_none()
+    }
+
+    /// Returns once the shell has exited. What it started may go on.
+    pub async fn exited(&self) -> Progress {
+        self.reached(|progress| progress.exit_code.is_some()).await
+    }
+
+    pub async fn ended(&self) -> Progress {
+        self.reached(|progress| progress.ended.is_some()).await
+    }
+
+    async fn reached(&self, goal: fn(&Progress) -> bool) -> Progress {
+        // The sender lives as long as `self`.
+        self.progress().wait_for(goal).await.map(|progress| *progress).unwrap_or_default()
+    }
+
+    /// Returns once the whole tree is gone.
+    pub async fn stop(self: &Arc<Self>) -> Progress {
+        self.begin_stopping();
+        self.ended().await
+    }
+
+    /// Asks the whole tree to end, and insists after two seconds.
+    pub fn begin_stopping(self: &Arc<Self>) {
+        let is_first =
+            |progress: &mut Progress| progress.ended.is_none() && !std::mem::replace(&mut progress.stopped, true);
+        if self.progress.send_if_modified(is_first) {
+            let run = self.clone();
+            std::thread::spawn(move || {
+                run.tree.end();
+                // A run that has ended meanwhile no longer listens.
+                let _ = run.signs.send(Sign::Stopped);
+            });
+        }
+    }
+
+    pub fn log_path(&self) -> PathBuf {
+        self.logs[0].lock().path.clone()
+    }
+
+    /// One for each stream, so far.
+    pub fn outputs(&self) -> Vec<Output> {
+        self.logs.iter().map(|log| log.lock().output()).collect()
+    }
+
+    /// The first line of its output that matches, once there is one. None if it ends without.
+    pub async fn find(&self, pattern: &Regex) -> Option<String> {
+        let (mut length, mut position, mut unfinished) = (self.scrollback.length(), 0, Vec::new());
+        loop {
+            let had_ended = !self.is_running();
+            let bytes = self.bytes_from(&mut position);
+            if bytes.is_empty() && had_ended {
+                return None;
+            } else if bytes.is_empty() {
+                tokio::select! {
+                    _ = length.wait_for(|length| *length > position) => {}
+                    _ = self.ended() => {}
                 }
-            };
-            collector.push(bytes);
-            next_update = next_update.or(collector.has_news().then(|| Instant::now() + LIVE_INTERVAL));
-        };
-
-        let exited = matches!(ending, Ending::Exited(_));
-        let alive = tree.0.filter(|leader| !exited || platform::tree_is_alive(*leader));
-        if let Some(leader) = alive {
-            end_tree(leader, &mut child).await?;
-        }
-        tree.0 = None;
-        if let Some(mut guard) = guard {
-            guard.start_kill()?;
-        }
-        for pipe in [&mut output, &mut errors] {
-            pipe.drain_into(&mut collector).await;
-        }
-        Ok(Finished { ending, output: collector.into_text(), ended_leftovers: exited && alive.is_some() })
-    }
-}
-
-/// Asks, waits out the grace, then insists.
-async fn end_tree(leader: u32, shell: &mut Child) -> io::Result<()> {
-    platform::signal_tree(leader, false);
-    let deadline = Instant::now() + GRACE;
-    // Nothing signals the end of a process that is not our child, so the group is looked at in steps.
-    while (shell.try_wait()?.is_none() || platform::tree_is_alive(leader)) && Instant::now() < deadline {
-        sleep(Duration::from_millis(10)).await;
-    }
-    if shell.try_wait()?.is_none() || platform::tree_is_alive(leader) {
-        platform::signal_tree(leader, true);
-    }
-    shell.wait().await.map(drop)
-}
-
-struct Pipe {
-    reader: Option<Box<dyn AsyncRead + Send + Unpin>>,
-    buffer: Vec<u8>,
-}
-
-impl Pipe {
-    fn new(reader: Option<impl AsyncRead + Send + Unpin + 'static>) -> Self {
-        Self { reader: reader.map(|reader| Box::new(reader) as _), buffer: vec![0; 64 << 10] }
-    }
-
-    /// None once it is closed or broken.
-    async fn next(&mut self) -> Option<&[u8]> {
-        let length = self.reader.as_mut()?.read(&mut self.buffer).await.unwrap_or(0);
-        if length == 0 {
-            self.reader = None;
-        }
-        (length > 0).then(|| &self.buffer[..length])
-    }
-
-    async fn drain_into(&mut self, collector: &mut Collector) {
-        let to_the_end = async {
-            while let Some(bytes) = self.next().await {
-                collector.push(bytes);
+                continue;
             }
+            unfinished.extend(bytes);
+            let text = clean_output(&String::from_utf8_lossy(&unfinished));
+            if let Some(found) = pattern.find(&text) {
+                let start = text[..found.start()].rfind('\n').map_or(0, |end| end + 1);
+                let start = start.max(text.floor_char_boundary(found.start().saturating_sub(200)));
+                return Some(text[start..].lines().next().unwrap_or_default().chars().take(1000).collect());
+            }
+            let finished = memchr::memrchr(b'\n', &unfinished).map_or(0, |end| end + 1);
+            unfinished.drain(..finished.max(unfinished.len().saturating_sub(SEARCHED_BYTES)));
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// The next bytes: from the log where the scrollback no longer has them and the log does.
+    fn bytes_from(&self, position: &mut u64) -> Vec<u8> {
+        let piece = self.scrollback.read(*position, SEARCHED_BYTES);
+        let mut logged = Vec::new();
+        if piece.skipped > 0 && self.logs.len() == 1 && *position < HEAD_BYTES {
+            let (output, most) = (self.logs[0].lock().output(), (SEARCHED_BYTES as u64).min(HEAD_BYTES - *position));
+            if let Ok(length @ 1..) =
+                output.reader(*position).and_then(|reader| reader.take(most).read_to_end(&mut logged))
+            {
+                *position += length as u64;
+                return logged;
+            }
+        }
+        *position = piece.next;
+        piece.bytes
+    }
+
+    fn pump(&self, index: usize, mut pipe: PipeReader, masks: &Masks) {
+        let push = |bytes: &[u8]| {
+            self.logs[index].lock().push(bytes);
+            self.scrollback.push(bytes);
         };
-        // Running out of time is one of the two ways in which this ends.
-        let _ = timeout(DRAIN, to_the_end).await;
+        let (mut buffer, mut held) = (vec![0; 128 << 10], Vec::new());
+        loop {
+            match pipe.read(&mut buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Ok(0) | Err(_) => break,
+                Ok(length) if masks.is_empty() => push(&buffer[..length]),
+                Ok(length) => push(&masks.hide_in_stream(&mut held, &buffer[..length])),
+            }
+        }
+        push(&masks.hide_bytes(&held));
+        // A run that was stopped does not wait for a pipe that something unreachable holds.
+        let _ = self.signs.send(Sign::PipeClosed);
+    }
+
+    fn follow(&self, mut shell: Shell, signs: &Receiver<Sign>) {
+        let exit_code = Some(shell.wait().map_or(-1, platform::exit_code));
+        let mut waiting = Waiting { signs, open_pipes: self.logs.len(), stopped: false };
+        waiting.drain(if self.tree.is_alive() { DRAIN_BESIDE_OTHERS } else { DRAIN });
+        if waiting.open_pipes > 0 || self.tree.is_alive() {
+            self.progress.send_modify(|progress| progress.exit_code = exit_code);
+            self.tree.wait();
+            waiting.until(|waiting| waiting.open_pipes == 0 || waiting.stopped);
+            waiting.drain(DRAIN_BESIDE_OTHERS);
+        }
+        let stopped = self.progress.borrow().stopped;
+        waiting.until(|waiting| waiting.stopped || !stopped);
+        self.tree.release();
+        for log in &self.logs {
+            // With a full disk the log stays behind, and the result is still whole.
+            let _ = log.lock().close(if stopped { "stopped" } else { "exited" }, exit_code);
+        }
+        self.progress.send_replace(Progress { exit_code, stopped, ended: Some(belay_storage::now_milliseconds()) });
     }
 }
 
-/// The first program of this name on the PATH.
-pub fn find_program(name: &str) -> Option<PathBuf> {
-    let name = format!("{name}{}", platform::PROGRAM_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
+struct Waiting<'run> {
+    signs: &'run Receiver<Sign>,
+    open_pipes: usize,
+    stopped: bool,
+}
+
+impl Waiting<'_> {
+    fn note(&mut self, sign: Sign) {
+        match sign {
+            Sign::PipeClosed => self.open_pipes -= 1,
+            Sign::Stopped => self.stopped = true,
+        }
+    }
+
+    fn drain(&mut self, patience: Duration) {
+        let deadline = Instant::now() + patience;
+        while self.open_pipes > 0
+            && let Ok(sign) = self.signs.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        {
+            self.note(sign);
+        }
+    }
+
+    fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        while !done(self)
+            && let Ok(sign) = self.signs.recv()
+        {
+            self.note(sign);
+        }
+    }
 }

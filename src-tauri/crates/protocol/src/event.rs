@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::{ApprovalRequest, ChangedFile, Error, Mode, RepoSetup, Uncovered};
+use crate::{ApprovalRequest, ChangedFile, EditDetail, Error, Mode, RepoSetup, Uncovered};
 
 records! {
     pub struct Event {
@@ -141,7 +141,7 @@ records! {
         /// The tools that passed their gates.
         pub tools: Vec<String>,
     }
-    
+
     pub struct Image {
         pub media_type: String,
         /// In base64.
@@ -195,15 +195,6 @@ records! {
         pub version: Option<String>,
         /// The result holds all of its text.
         pub whole: bool,
-    }
-
-    pub struct EditDetail {
-        pub path: String,
-        pub status: crate::FileStatus,
-        pub added: u32,
-        pub removed: u32,
-        /// Unified hunks from their `@@` lines on, cut when long.
-        pub patch: String,
     }
 }
 

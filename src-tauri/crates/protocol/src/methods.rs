@@ -110,7 +110,7 @@ macro_rules! method_table {
             /// Both versions of one changed file, and its hunks.
             "review.diff" => review::diff(ReadDiff) -> FileDiff;
             /// The changes as a patch that `git apply` takes.
-            "review.patch" => review::patch(ListChanges) -> Patch;
+            "review.patch" => review::patch(ReadPatch) -> Patch;
             /// Marks changes as reviewed. No file changes.
             "review.keep" => review::keep(Keep) -> Kept;
             /// Takes changes back, merging with what was edited since.

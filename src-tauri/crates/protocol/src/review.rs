@@ -11,6 +11,16 @@ parameters! {
         pub pending_only: bool,
     }
 
+    pub struct ReadPatch {
+        pub session: String,
+        pub round: Option<u32>,
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub pending_only: bool,
+        /// A folder that was added to the session. The default is its workspace.
+        pub folder: Option<String>,
+    }
+
     pub struct ReadDiff {
         pub session: String,
         pub round: Option<u32>,
@@ -187,6 +197,16 @@ records! {
         pub binary: bool,
         /// Someone else has changed the file since.
         pub edited_since: bool,
+    }
+
+    /// What one call did to one file.
+    pub struct EditDetail {
+        pub path: String,
+        pub status: FileStatus,
+        pub added: u32,
+        pub removed: u32,
+        /// Unified hunks from their `@@` lines on, cut when long.
+        pub patch: String,
     }
 
     pub struct Uncovered {

@@ -83,6 +83,10 @@ parameters! {
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub stop_round: bool,
+        /// Stop the session's jobs before files are reverted.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub stop_jobs: bool,
     }
 }
 

@@ -1,12 +1,14 @@
 use std::path::{Path, PathBuf};
 
-use belay_protocol::{Event, EventBody, Session};
+use belay_protocol::{Event, EventBody, Mode, Session};
 use belay_storage::{Durability, StorageError, mark_if_damaged, now_milliseconds, open_database};
 use parking_lot::Mutex;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Params, Row, TransactionBehavior, params};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql"), include_str!("session_options.sql")];
 /// Without the letters and digits that are mistaken for each other.
 const ID_CHARACTERS: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 const ID_LENGTH: usize = 8;
@@ -55,10 +57,41 @@ impl Record {
     /// Newest first.
     pub fn sessions(&self, workspace: &str) -> Result<Vec<Session>> {
         self.select(
-            "SELECT * FROM sessions WHERE workspace = ? AND rounds > 0 ORDER BY updated DESC",
+            "SELECT * FROM sessions WHERE workspace = ? AND EXISTS (SELECT 1 FROM events WHERE session = id)
+             ORDER BY updated DESC",
             [workspace],
             read_session,
         )
+    }
+
+    pub fn set_title(&self, id: &str, title: &str) -> Result<()> {
+        self.execute("UPDATE sessions SET title = ? WHERE id = ?", [title, id]).map(drop)
+    }
+
+    /// With its events.
+    pub fn delete_session(&self, id: &str) -> Result<()> {
+        self.execute("DELETE FROM sessions WHERE id = ?", [id]).map(drop)
+    }
+
+    /// The record reads only their `mode` and `folders`.
+    pub fn options<T: DeserializeOwned>(&self, id: &str) -> Result<T> {
+        self.with(|connection| read_options(connection, id))
+    }
+
+    pub fn change_options<T: Serialize + DeserializeOwned>(
+        &self,
+        id: &str,
+        agent: Option<&str>,
+        change: impl FnOnce(&mut T),
+    ) -> Result<()> {
+        self.with(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let mut options = read_options(&transaction, id)?;
+            change(&mut options);
+            let sql = "UPDATE sessions SET options = ?, agent = coalesce(?, agent) WHERE id = ?";
+            transaction.execute(sql, params![to_json(&options)?, agent, id])?;
+            transaction.commit()
+        })
     }
 
     /// The event joins the session's latest round, or begins the next if it is a round's start.
@@ -69,8 +102,7 @@ impl Record {
             ends || matches!(body, EventBody::Reply { .. } | EventBody::CallEnd { .. } | EventBody::Retry { .. });
         let time = now_milliseconds();
         self.with(|connection| {
-            let json =
-                serde_json::to_string(&body).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+            let json = to_json(&body)?;
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             if starts || ends {
                 let sql = "UPDATE sessions SET rounds = rounds + ?1, running = ?1, updated = ?2 WHERE id = ?3";
@@ -132,8 +164,33 @@ impl Record {
     }
 }
 
+fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
+    serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+}
+
+fn from_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> rusqlite::Result<T> {
+    let value = serde_json::from_str(row.get_ref(column)?.as_str()?);
+    value.map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into()))
+}
+
+fn read_options<T: DeserializeOwned>(connection: &Connection, id: &str) -> rusqlite::Result<T> {
+    connection
+        .prepare_cached("SELECT options FROM sessions WHERE id = ?")?
+        .query_row([id], |row| from_json(row, "options"))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ListedOptions {
+    mode: Mode,
+    folders: Vec<String>,
+}
+
 fn read_session(row: &Row<'_>) -> rusqlite::Result<Session> {
+    let ListedOptions { mode, folders } = from_json(row, "options")?;
     Ok(Session {
+        mode,
+        folders,
         id: row.get("id")?,
         workspace: row.get("workspace")?,
         title: row.get("title")?,
@@ -146,12 +203,11 @@ fn read_session(row: &Row<'_>) -> rusqlite::Result<Session> {
 }
 
 fn read_event(row: &Row<'_>) -> rusqlite::Result<Event> {
-    let body = serde_json::from_str(row.get_ref("body")?.as_str()?);
     Ok(Event {
         sequence: row.get::<_, i64>("sequence")? as u64,
         session: row.get("session")?,
         round: row.get("round")?,
         time: row.get::<_, i64>("time")? as u64,
-        body: body.map_err(|error| rusqlite::Error::FromSqlConversionFailure(5, Type::Text, error.into()))?,
+        body: from_json(row, "body")?,
     })
 }

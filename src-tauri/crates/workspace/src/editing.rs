@@ -5,13 +5,21 @@ use belay_history::text::{usual_ending, with_line_feeds};
 use crate::Result;
 use crate::error::WorkspaceError;
 
+/// What to do when the text occurs more than once.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ambiguity {
+    Refuse,
+    First,
+    All,
+}
+
 pub struct Replacement<'call> {
     pub old: &'call str,
     pub new: &'call str,
-    pub all: bool,
+    pub ambiguity: Ambiguity,
 }
 
-/// The new text, and how many places changed. `name` is for errors.
+/// The new text, and how many places were left as they are. `name` is for errors.
 pub fn replace_text(name: &str, text: &str, replacement: &Replacement<'_>) -> Result<(String, usize)> {
     let (plain, old, new) = (with_line_feeds(text), with_line_feeds(replacement.old), with_line_feeds(replacement.new));
     let Some(first) = old.chars().next() else { return Err(WorkspaceError::EmptyText) };
@@ -19,7 +27,10 @@ pub fn replace_text(name: &str, text: &str, replacement: &Replacement<'_>) -> Re
     let Some(&start) = starts.first() else {
         return Err(WorkspaceError::TextNotFound { path: name.to_owned(), nearest: nearest(&plain, &old) });
     };
-    if !replacement.all {
+    let found = starts.len();
+    if replacement.ambiguity == Ambiguity::First {
+        starts.truncate(1);
+    } else if replacement.ambiguity == Ambiguity::Refuse {
         // A second place that overlaps the first is just as ambiguous.
         let after = start + first.len_utf8();
         starts.extend(plain[after..].find(&old).map(|offset| after + offset).filter(|_| starts.len() == 1));
@@ -44,7 +55,7 @@ pub fn replace_text(name: &str, text: &str, replacement: &Replacement<'_>) -> Re
         edited += &inserted;
         position = in_text(start + old.len() - trail);
     }
-    Ok((edited + &text[position..], starts.len()))
+    Ok((edited + &text[position..], found - starts.len()))
 }
 
 fn common_length(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
@@ -52,7 +63,7 @@ fn common_length(one: impl Iterator<Item = char>, other: impl Iterator<Item = ch
 }
 
 /// The lines that come closest, with their white space made visible.
-fn nearest(text: &str, wanted: &str) -> String {
+pub(crate) fn nearest(text: &str, wanted: &str) -> String {
     let lines: Vec<&str> = text.lines().collect();
     let wanted: Vec<&str> = wanted.lines().take(12).map(str::trim).collect();
     let likeness = |line: &str, wanted: &str| {

@@ -24,6 +24,32 @@ pub enum WorkspaceError {
     NotFolder(String),
     #[error("{path} is {what}.")]
     NotText { path: String, what: String },
+    #[error("{path} is a binary file of {bytes} bytes.")]
+    Binary { path: String, bytes: u64 },
+    #[error("{0} exists already.")]
+    AlreadyExists(String),
+    #[error("{0} is not empty.")]
+    NotEmpty(String),
+    #[error("The folder {0} does not exist.")]
+    NoParent(String),
+    #[error("One call can change only one of the session's folders.")]
+    TwoFolders,
+    #[error("{0}")]
+    BadArguments(&'static str),
+    #[error("{0:?} is not a file mode.")]
+    BadMode(String),
+    #[error("{0}")]
+    BadLines(String),
+    #[error("The patch cannot be used. {0}")]
+    BadPatch(String),
+    #[error("The hunk fits {path} in several places, at lines {lines}.")]
+    AmbiguousHunk { path: String, lines: String },
+    #[error("The new text would replace the secrets in {0} with their masks.")]
+    WritesMasks(String),
+    #[error("{0:?} is not an SPDX licence expression.")]
+    UnknownLicense(String),
+    #[error("{0}.")]
+    BadManifest(String),
     #[error("{path} could not be read: {source}.")]
     Io { path: String, source: io::Error },
     #[error("{0} has changed on disk since it was read.")]
@@ -62,6 +88,25 @@ impl From<WorkspaceError> for Error {
             IsFolder(_) => (ErrorCode::NotAFile, "Name a file."),
             NotFolder(_) => (ErrorCode::NotADirectory, "Name a folder."),
             NotText { .. } => (ErrorCode::NotAFile, "Use a program that is made for it."),
+            Binary { .. } => (ErrorCode::NotUtf8, "Use a program that is made for it."),
+            AlreadyExists(_) => (ErrorCode::AlreadyExists, "Choose another path, or change what is there."),
+            NotEmpty(_) => (ErrorCode::NotEmpty, "Delete or move what it holds first."),
+            NoParent(_) => (ErrorCode::NotFound, "Check the path, or set parents to true to create it."),
+            TwoFolders => (ErrorCode::BadRequest, "Make a call for each folder."),
+            BadArguments(_) => (ErrorCode::BadRequest, "Nothing changed. Correct the arguments."),
+            BadMode(_) => (ErrorCode::BadRequest, "Give octal digits as text, such as \"0755\"."),
+            BadLines(_) => (ErrorCode::BadRequest, "Nothing changed. Number every edit against the file as it is."),
+            BadPatch(_) => {
+                (ErrorCode::BadRequest, "Nothing changed. Send a whole `*** Begin Patch` or a unified diff.")
+            }
+            AmbiguousHunk { .. } => (ErrorCode::BadRequest, "Nothing changed. Give more lines of context."),
+            WritesMasks(_) => {
+                (ErrorCode::BadRequest, "Change only the lines that should change, or let the user type the values.")
+            }
+            UnknownLicense(_) => {
+                (ErrorCode::BadRequest, "Give an id such as MIT or Apache-2.0, or several joined by OR.")
+            }
+            BadManifest(_) => (ErrorCode::BadRequest, "Correct that file."),
             Io { .. } => (ErrorCode::IoError, "Check the path and its permissions."),
             ChangedOnDisk(_) => (ErrorCode::ChangedOnDisk, "Read it again first, so that the newer text is not lost."),
             EmptyText => (ErrorCode::BadRequest, "Quote the text that should change."),

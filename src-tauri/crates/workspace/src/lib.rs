@@ -1,22 +1,40 @@
-//! A folder as tools and the editor see it: paths that stay inside it, text files, unsaved text,
-//! search and watching. It writes only through a step of the history, and knows no model or session.
+//! A folder as tools and the editor see it: paths that stay inside it, text files, file operations,
+//! unsaved text, search and watching. It writes only through a step of the history, and knows no
+//! model or session.
 
 mod buffers;
+pub mod dotenv;
 mod editing;
+mod editor;
 mod error;
+mod license;
+mod line_edits;
 mod listing;
+pub mod operations;
+mod patch;
 mod paths;
+mod project;
+mod reading;
+mod roots;
 mod search;
+pub mod secret_files;
 mod text_file;
 mod watch;
 mod workspace;
 
-pub use editing::{Replacement, replace_text};
+pub use editing::{Ambiguity, Replacement, replace_text};
+pub use editor::{Editor, FileChange, Finished, ModelRules, Writer};
 pub use error::WorkspaceError;
+pub use license::{License, LicenseChoice};
+pub use line_edits::{LineEdit, apply_line_edits, split_lines};
 pub use listing::{TreeListing, fuzzy_matches};
+pub use patch::Patch;
 pub use paths::{Access, Paths};
+pub use project::inspect_projects;
+pub use reading::{Readable, Source, Window, read_pdf_if_asked};
+pub use roots::{Located, Roots};
 pub use search::{Grep, Matches};
-pub use text_file::{MAX_TEXT_BYTES, TextFile, encode_like, version_of};
+pub use text_file::{MAX_TEXT_BYTES, TextFile, encode_like, read_small_text, version_of};
 pub use watch::{Watch, WatchEvent};
 pub use workspace::Workspace;
 

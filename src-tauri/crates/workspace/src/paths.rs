@@ -8,6 +8,7 @@ use crate::Result;
 use crate::error::WorkspaceError;
 
 const MOST_LINKS: u32 = 40;
+const OWN_SETTINGS: [&str; 2] = [".belay", ".mcp.json"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -62,27 +63,52 @@ impl Paths {
 
     /// Follows links as the system would, dangling ones too. The result passes through none.
     pub fn resolve(&self, given: &str, access: Access) -> Result<TreePath> {
+        self.admit(&self.follow(given, access)?, given, access)
+    }
+
+    /// Where `given` leads, which may be outside.
+    pub fn follow(&self, given: &str, access: Access) -> Result<PathBuf> {
         let wanted = self.root.join(given);
         let mut links_left = MOST_LINKS;
-        let location = match (wanted.parent(), wanted.file_name()) {
+        match (wanted.parent(), wanted.file_name()) {
             (Some(parent), Some(name)) if access == Access::Remove => {
                 follow(parent, &mut links_left).map(|folder| folder.join(name))
             }
             _ => follow(&wanted, &mut links_left),
         }
-        .map_err(WorkspaceError::reading(given))?;
-        let path = self.relative(&location).ok_or_else(|| WorkspaceError::Outside(given.to_owned()))?;
+        .map_err(WorkspaceError::reading(given))
+    }
+
+    pub(crate) fn admit(&self, location: &Path, given: &str, access: Access) -> Result<TreePath> {
+        let path = self.relative(location).ok_or_else(|| WorkspaceError::Outside(given.to_owned()))?;
         let protected = |place| Err(WorkspaceError::Protected { path: given.to_owned(), place });
-        if self.is_hidden(&location) {
+        if self.is_hidden(location) {
             return protected("Belay's data folder");
         }
-        if access != Access::Read
-            && path.as_bytes().split(|byte| *byte == b'/').any(|name| name.eq_ignore_ascii_case(b".git"))
-        {
+        // A checkout may keep its git folder under another name.
+        let in_git_folder =
+            || dunce::canonicalize(belay_git::git_folder(&self.root)).is_ok_and(|git| location.starts_with(git));
+        if access != Access::Read && (passes_through(&path, ".git") || in_git_folder()) {
             return protected("git's own folder, which Belay does not write");
         }
         Ok(path)
     }
+
+    /// Whether it is among the files by which a workspace configures Belay, or is what a link among them leads to.
+    pub fn is_own_setting(&self, path: &TreePath) -> bool {
+        let is_led_to = |name| self.resolve(name, Access::Read).is_ok_and(|target| path.is_within(&target));
+        OWN_SETTINGS.iter().any(|name| passes_through(path, name) || is_led_to(name))
+    }
+
+    /// They need not exist.
+    pub fn own_settings(&self) -> [PathBuf; 2] {
+        OWN_SETTINGS.map(|name| self.root.join(name))
+    }
+}
+
+/// Some file systems ignore case, and Windows ignores dots and spaces at a name's end.
+fn passes_through(path: &TreePath, name: &str) -> bool {
+    path.to_string().split('/').any(|part| part.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(name))
 }
 
 fn follow(path: &Path, links_left: &mut u32) -> std::io::Result<PathBuf> {

@@ -1,10 +1,13 @@
 //! Searching file contents, in process.
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use belay_history::TreePath;
-use grep_regex::RegexMatcherBuilder;
+use belay_history::text::decode;
+use grep_matcher::Matcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use ignore::WalkState;
 use parking_lot::Mutex;
@@ -12,6 +15,8 @@ use parking_lot::Mutex;
 use crate::Result;
 use crate::error::WorkspaceError;
 use crate::paths::Paths;
+use crate::secret_files::{hide_values, is_secret, may_be_secret};
+use crate::text_file::read_small_text;
 
 const LONGEST_LINE: usize = 400;
 const LONGEST_BUFFER: usize = 64 << 20;
@@ -32,6 +37,7 @@ pub struct Matches {
 
 struct FileSink<'search> {
     path: &'search TreePath,
+    matcher: &'search RegexMatcher,
     /// Each line, and whether it is a match.
     lines: Vec<(String, bool)>,
     matches: usize,
@@ -40,8 +46,14 @@ struct FileSink<'search> {
 
 impl FileSink<'_> {
     fn add(&mut self, number: Option<u64>, bytes: &[u8], is_match: bool) {
-        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_LINE)]);
-        let (sign, more) = (if is_match { ':' } else { '-' }, if bytes.len() > LONGEST_LINE { "…" } else { "" });
+        // In a long line the match is shown, wherever it lies.
+        let found = self.matcher.find(bytes).ok().flatten().filter(|found| found.end() > LONGEST_LINE);
+        let start = found.map_or(0, |found| found.start().saturating_sub(LONGEST_LINE / 4));
+        let part = &bytes[start..bytes.len().min(start + LONGEST_LINE)];
+        let legacy = (part.len() == bytes.len() && std::str::from_utf8(part).is_err()).then(|| decode(part)).flatten();
+        let text = legacy.map_or_else(|| String::from_utf8_lossy(part), |decoded| decoded.text.into());
+        let text = format!("{}{text}", if start > 0 { "…" } else { "" });
+        let (sign, more) = (if is_match { ':' } else { '-' }, if start + part.len() < bytes.len() { "…" } else { "" });
         self.lines
             .push((format!("{}{sign}{}{sign}{}{more}", self.path, number.unwrap_or(0), text.trim_end()), is_match));
     }
@@ -62,6 +74,13 @@ impl Sink for FileSink<'_> {
     }
 }
 
+/// Searching the real text would tell a secret by what matches, even with the lines hidden.
+fn without_secrets(location: &Path) -> Option<String> {
+    let name = location.file_name()?.to_str().filter(|name| may_be_secret(name))?;
+    let text = read_small_text(location).ok().flatten().unwrap_or_default();
+    is_secret(name, &text).then(|| hide_values(&text))
+}
+
 impl Paths {
     /// Ends early once `stopped` says so. Binary and unreadable files are passed over.
     pub fn grep(&self, start: &TreePath, grep: &Grep<'_>, stopped: &(dyn Fn() -> bool + Sync)) -> Result<Matches> {
@@ -80,8 +99,18 @@ impl Paths {
                 if let Some(file) = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
                     && let Some(path) = self.relative(file.path())
                 {
-                    let mut sink = FileSink { path: &path, lines: Vec::new(), matches: 0, most: grep.max_results };
-                    if searcher.search_path(&matcher, file.path(), &mut sink).is_ok() && sink.matches > 0 {
+                    let mut sink = FileSink {
+                        path: &path,
+                        matcher: &matcher,
+                        lines: Vec::new(),
+                        matches: 0,
+                        most: grep.max_results,
+                    };
+                    let searched = match without_secrets(file.path()) {
+                        Some(text) => searcher.search_slice(&matcher, text.as_bytes(), &mut sink),
+                        None => searcher.search_path(&matcher, file.path(), &mut sink),
+                    };
+                    if searched.is_ok() && sink.matches > 0 {
                         total.fetch_add(sink.matches, Relaxed);
                         found.lock().push((path.clone(), sink.lines));
                     }

@@ -1,7 +1,8 @@
 use std::path::Path;
 
-use belay_history::text::{Encoding, decode, with_endings_of};
+use belay_history::text::{Encoding, decode, with_endings_of, with_line_feeds};
 use belay_history::{HistoryError, TreePath};
+use serde_json::Value;
 
 use crate::Result;
 use crate::error::WorkspaceError;
@@ -22,30 +23,19 @@ pub fn version_of(bytes: &[u8]) -> String {
 }
 
 impl TextFile {
-    /// Opens nothing but a regular file, so a pipe cannot make it wait.
     pub fn read(root: &Path, path: &TreePath) -> Result<Self> {
         let location = path.under(root);
-        let metadata = std::fs::metadata(&location).map_err(WorkspaceError::reading(path))?;
-        let not_text = |what: String| Err(WorkspaceError::NotText { path: path.to_string(), what });
-        if metadata.is_dir() {
-            return Err(WorkspaceError::IsFolder(path.to_string()));
-        } else if !metadata.is_file() {
-            return not_text("a pipe, socket or device".to_owned());
-        } else if metadata.len() > MAX_TEXT_BYTES {
-            return not_text(format!(
-                "{} MiB, over the limit of {} MiB for text",
-                metadata.len() >> 20,
-                MAX_TEXT_BYTES >> 20
-            ));
+        let size = regular_size(&location, &path.to_string())?;
+        if size > MAX_TEXT_BYTES {
+            let what = format!("{} MiB, over the limit of {} MiB for text", size >> 20, MAX_TEXT_BYTES >> 20);
+            return Err(WorkspaceError::NotText { path: path.to_string(), what });
         }
         Self::from_bytes(path, &std::fs::read(&location).map_err(WorkspaceError::reading(path))?)
     }
 
     pub fn from_bytes(path: &TreePath, bytes: &[u8]) -> Result<Self> {
-        let decoded = decode(bytes).ok_or_else(|| WorkspaceError::NotText {
-            path: path.to_string(),
-            what: format!("a binary file of {} bytes", bytes.len()),
-        })?;
+        let binary = || WorkspaceError::Binary { path: path.to_string(), bytes: bytes.len() as u64 };
+        let decoded = decode(bytes).ok_or_else(binary)?;
         Ok(Self { text: decoded.text, encoding: decoded.encoding, version: version_of(bytes) })
     }
 
@@ -63,4 +53,41 @@ pub fn encode_like(path: &TreePath, existing: Option<&[u8]>, text: &str) -> Resu
         Some(file) => file.encode(path, text),
         None => Ok(text.as_bytes().to_vec()),
     }
+}
+
+/// Asked before a file is opened, so that a pipe cannot make anything wait.
+pub(crate) fn regular_size(location: &Path, name: &str) -> Result<u64> {
+    match std::fs::metadata(location).map_err(WorkspaceError::reading(name))? {
+        found if found.is_file() => Ok(found.len()),
+        found if found.is_dir() => Err(WorkspaceError::IsFolder(name.to_owned())),
+        _ => Err(WorkspaceError::NotText { path: name.to_owned(), what: "a pipe, socket or device".to_owned() }),
+    }
+}
+
+/// A file of settings in any encoding, with `\n` between its lines. None if it is absent.
+pub fn read_small_text(location: &Path) -> Result<Option<String>> {
+    let name = location.display().to_string();
+    let unusable = |what: &str| WorkspaceError::NotText { path: name.clone(), what: what.to_owned() };
+    match regular_size(location, &name) {
+        Err(WorkspaceError::NotFound(_)) => return Ok(None),
+        Ok(size) if size > 1 << 20 => return Err(unusable("over the limit of 1 MiB")),
+        other => other?,
+    };
+    let decoded = decode(&std::fs::read(location).map_err(WorkspaceError::reading(&name))?);
+    let decoded =
+        decoded.ok_or_else(|| unusable("not text: it holds NUL bytes, as UTF-16 without a byte-order mark does"))?;
+    Ok(Some(with_line_feeds(&decoded.text)))
+}
+
+/// A TOML or JSON file, which is null if it is absent. The error is a sentence without its full stop.
+pub(crate) fn read_manifest(location: &Path) -> Result<Value, String> {
+    let text = read_small_text(location).map_err(|error| error.to_string().trim_end_matches('.').to_owned())?;
+    let parsed = match text {
+        None => Ok(Value::Null),
+        Some(text) if location.extension().is_some_and(|suffix| suffix == "json") => {
+            serde_json::from_str(&text).map_err(|error| error.to_string())
+        }
+        Some(text) => toml_edit::de::from_str(&text).map_err(|error| error.message().trim().replace('\n', "; ")),
+    };
+    parsed.map_err(|cause| format!("{} cannot be read: {cause}", location.file_name().unwrap_or_default().display()))
 }

@@ -41,7 +41,9 @@ impl Workspace {
                 line_ending: line_ending(&file.text),
                 unsaved: self.buffers.get(&path)?,
             }),
-            Err(error @ WorkspaceError::NotText { .. }) => Ok(FileContent::Unreadable { reason: error.to_string() }),
+            Err(error @ (WorkspaceError::NotText { .. } | WorkspaceError::Binary { .. })) => {
+                Ok(FileContent::Unreadable { reason: error.to_string() })
+            }
             Err(error) => Err(error),
         }
     }

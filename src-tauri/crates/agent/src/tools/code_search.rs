@@ -1,11 +1,13 @@
-use belay_process::cut_middle;
 use belay_protocol::Error;
 use belay_workspace::{Access, Grep, Matches, fuzzy_matches};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::call::{Call, Halt};
+use crate::context::Context;
 use crate::ports::CallResult;
-use crate::tool::{Action, Context, Inspects, Tool, count_of};
+use crate::tool::{Declaration, Tool};
+use crate::wording::count_of;
 
 const DEFAULT_RESULTS: usize = 100;
 const MOST_RESULTS: usize = 2000;
@@ -31,19 +33,23 @@ pub struct CodeSearch {
 }
 
 impl Tool for CodeSearch {
-    const NAME: &str = "code_search";
-    const DESCRIPTION: &str = "Search files that are not ignored: grep takes a regex for their text, glob a pattern such as \
-                               src/**/*.rs, and find_files a part of a name.";
+    const DECLARATION: Declaration = Declaration {
+        name: "code_search",
+        description: "Search files that are not ignored: grep takes a regex for their text, glob a pattern such as \
+                      src/**/*.rs, and find_files a part of a name.",
+        ..Declaration::FILE_READER
+    };
 
-    fn into_action(self) -> Action {
-        Action::Inspects(Box::new(self))
+    async fn run(self, call: &Call<'_>) -> Result<CallResult, Halt> {
+        call.inspect(move |context| self.search(context)).await
     }
 }
 
-impl Inspects for CodeSearch {
-    fn run(&self, context: &Context) -> Result<CallResult, Error> {
-        let paths = &context.workspace.paths;
-        let start = paths.resolve(self.path.as_deref().unwrap_or("."), Access::Read)?;
+impl CodeSearch {
+    fn search(&self, context: &Context) -> Result<CallResult, Error> {
+        let place = context.roots.locate(self.path.as_deref().unwrap_or("."), Access::Read)?;
+        place.size_and_mode()?;
+        let (paths, start) = (&place.workspace.paths, place.path);
         let max_results = self.max_results.unwrap_or(DEFAULT_RESULTS).clamp(1, MOST_RESULTS);
         let names = |mut lines: Vec<String>| {
             let cut = lines.len() > max_results;
@@ -63,12 +69,12 @@ impl Inspects for CodeSearch {
                 names(matches.into_iter().map(|found| found.path).collect())
             }
         };
-        let mut text = cut_middle(&found.lines.join("\n"), LARGEST_RESULT);
+        let mut text = found.lines.iter().map(|line| format!("{}{line}", place.prefix)).collect::<Vec<_>>().join("\n");
         if found.cut {
             text += &format!("\n[There are more than these {max_results}. Narrow the pattern or the path.]");
         } else if text.is_empty() {
             text += "Nothing matches.";
         }
-        Ok(CallResult::done(text, count_of(found.count, "match", "matches")))
+        context.cut(CallResult::done(text, count_of(found.count, "match", "matches")), LARGEST_RESULT)
     }
 }

@@ -1,12 +1,11 @@
-use belay_history::WriteStep;
-use belay_protocol::{Error, ErrorCode};
-use belay_workspace::{Access, Replacement, TextFile, WorkspaceError, encode_like, replace_text, version_of};
+use belay_workspace::{Ambiguity, Editor, Replacement, WorkspaceError, replace_text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::written::written;
+use crate::call::{Call, Halt};
 use crate::ports::CallResult;
-use crate::tool::{Action, Context, Tool, Writes};
+use crate::tool::{Declaration, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct EditFile {
@@ -19,54 +18,41 @@ pub struct EditFile {
     replace_all: Option<bool>,
     /// The whole file, to create or overwrite it.
     content: Option<String>,
+    git: Option<bool>,
 }
 
 impl Tool for EditFile {
-    const NAME: &str = "edit_file";
-    const DESCRIPTION: &str = "Change a file with old_string and new_string, or create or overwrite one with content.";
+    const DECLARATION: Declaration = Declaration {
+        name: "edit_file",
+        description: "Change a file with old_string and new_string, or create or overwrite one with content.",
+        ..Declaration::FILE_WRITER
+    };
 
-    fn into_action(self) -> Action {
-        Action::Writes(Box::new(self))
+    async fn run(self, call: &Call<'_>) -> Result<CallResult, Halt> {
+        let (licensed, finished) = call.write(self.git, move |editor| self.apply(editor)).await?;
+        call.inspect(move |context| Ok(written(context, &finished, licensed.as_slice()))).await
     }
 }
 
-impl Writes for EditFile {
-    fn run(&self, context: &Context, step: &mut WriteStep<'_>) -> Result<CallResult, Error> {
-        let path = context.workspace.paths.resolve(&self.file_path, Access::Write)?;
-        let name = path.to_string();
-        let before = step.read(&path)?;
-        let seen = context.seen_files.lock().get(&name).cloned();
-        let stale = seen.zip(before.as_deref()).is_some_and(|(seen, bytes)| seen != version_of(bytes));
+impl EditFile {
+    /// The file's name, if it got a licence header.
+    fn apply(&self, editor: &mut Editor<'_>) -> Result<Option<String>, WorkspaceError> {
+        let file = editor.locate_file(&self.file_path)?;
         // Some models fill in every argument, and leave those that they do not mean empty.
         let is_given = |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
-        let after = match (&self.content, &self.old_string, &self.new_string) {
+        match (&self.content, &self.old_string, &self.new_string) {
             (Some(content), old, new) if !is_given(old) && !is_given(new) => {
-                if stale {
-                    return Err(WorkspaceError::ChangedOnDisk(name).into());
-                }
-                encode_like(&path, before.as_deref(), content)?
+                Ok(editor.put(&file, content)?.then_some(file.name))
             }
             (content, Some(old), Some(new)) if !is_given(content) => {
-                let file = TextFile::from_bytes(
-                    &path,
-                    before.as_deref().ok_or_else(|| WorkspaceError::NotFound(name.clone()))?,
-                )?;
-                let replacement = Replacement { old, new, all: self.replace_all.unwrap_or(false) };
-                file.encode(&path, &replace_text(&name, &file.text, &replacement)?.0)?
+                let ambiguity = if self.replace_all == Some(true) { Ambiguity::All } else { Ambiguity::Refuse };
+                editor
+                    .edit(&file, |text| replace_text(&file.name, text, &Replacement { old, new, ambiguity }))
+                    .map(|_| None)
             }
             _ => {
-                let message = "edit_file takes either content, or both old_string and new_string.";
-                return Err(Error::new(
-                    ErrorCode::BadRequest,
-                    message,
-                    "Nothing changed. Call it again with one of the two.",
-                ));
+                Err(WorkspaceError::BadArguments("edit_file takes either content, or both old_string and new_string."))
             }
-        };
-        let mut result = written(&path, before.as_deref(), Some(&after));
-        // The model still has not read what someone else changed.
-        result.detail.seen.take_if(|_| stale);
-        step.write(&path, after)?;
-        Ok(result)
+        }
     }
 }

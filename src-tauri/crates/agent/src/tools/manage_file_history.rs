@@ -4,8 +4,11 @@ use belay_protocol::{Error, ErrorCode, ReviewState};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::call::{Call, Halt};
+use crate::context::Context;
 use crate::ports::CallResult;
-use crate::tool::{Action, Context, Inspects, Tool, count_of};
+use crate::tool::{Declaration, Offer, Tool};
+use crate::wording::count_of;
 
 const LARGEST_RESULT: usize = 16 << 10;
 
@@ -25,17 +28,33 @@ pub struct ManageFileHistory {
 }
 
 impl Tool for ManageFileHistory {
-    const NAME: &str = "manage_file_history";
-    const DESCRIPTION: &str = "List your steps that changed files, take some back, or redo the last rewind.";
+    const DECLARATION: Declaration = Declaration {
+        name: "manage_file_history",
+        description: "List your steps that changed the project's files, take some back, or redo the last rewind.",
+        writing_actions: &["rewind", "redo"],
+        standard: Offer::OnDemand,
+        ..Declaration::FILE_WRITER
+    };
 
-    fn into_action(self) -> Action {
-        Action::Inspects(Box::new(self))
+    async fn run(self, call: &Call<'_>) -> Result<CallResult, Halt> {
+        let deed = match (self.action, self.step) {
+            (Kind::List, _) => None,
+            (Kind::Rewind, Some(step)) => Some(format!("Take back the agent's step {step} and the later ones")),
+            (Kind::Rewind, None) => Some("Take back the agent's last step".to_owned()),
+            (Kind::Redo, _) => Some("Bring back what the agent took back".to_owned()),
+        };
+        if let Some(question) = deed.and_then(|deed| call.edit_question(deed)) {
+            call.ask(question).await?;
+        }
+        call.inspect(move |context| self.act(context)).await
     }
 }
 
-impl Inspects for ManageFileHistory {
-    fn run(&self, context: &Context) -> Result<CallResult, Error> {
-        let (history, buffers, session) = (&context.workspace.history, &context.workspace.buffers, &context.session);
+impl ManageFileHistory {
+    /// What it asks of the history opens a step there.
+    fn act(&self, context: &Context) -> Result<CallResult, Error> {
+        let (history, buffers, session) =
+            (&context.roots.main().history, &context.roots.main().buffers, &context.session);
         let steps = history.steps(session)?;
         match self.action {
             Kind::List if steps.is_empty() => {

@@ -1,18 +1,57 @@
-//! A file for each tool. The doc comment of an argument is its description for the model.
+//! A file for each tool, or for tools that are faces of one job. The doc comment of an argument is
+//! its description for the model.
 
+mod apply_patch;
+mod as_user;
+mod await_output;
 mod code_search;
-mod delete_file;
 mod edit_file;
-mod list_dir;
+mod expand_context;
+mod file_operations;
+mod inspect_terminals;
+mod listing;
 mod manage_file_history;
-mod read_file;
+mod manage_workspace;
+mod reading;
 mod run_shell;
+mod setup_repo;
+mod tool_search;
+mod web_fetch;
+mod write_env_file;
 mod written;
 
-pub use code_search::CodeSearch;
-pub use delete_file::DeleteFile;
-pub use edit_file::EditFile;
-pub use list_dir::ListDir;
-pub use manage_file_history::ManageFileHistory;
-pub use read_file::ReadFile;
-pub use run_shell::RunShell;
+pub use as_user::{OPERATIONS, Operated, operate_as_user};
+use belay_workspace::operations::*;
+pub use expand_context::read_original;
+
+use crate::tool::Entry;
+
+/// In the order in which they are sent.
+pub static CATALOGUE: &[Entry] = &[
+    Entry::of::<reading::ReadFile>(),
+    Entry::of::<reading::ShowFile>(),
+    Entry::of::<edit_file::EditFile>(),
+    Entry::of::<CreateFile>(),
+    Entry::of::<ModifyFile>(),
+    Entry::of::<apply_patch::ApplyPatch>(),
+    Entry::of::<MoveFile>(),
+    Entry::of::<DeleteFile>(),
+    Entry::of::<CreateDirectory>(),
+    Entry::of::<MoveDirectory>(),
+    Entry::of::<DeleteDirectory>(),
+    Entry::of::<listing::ListDir>(),
+    Entry::of::<listing::ListDirectory>(),
+    Entry::of::<code_search::CodeSearch>(),
+    Entry::of::<write_env_file::WriteEnvFile>(),
+    Entry::of::<manage_file_history::ManageFileHistory>(),
+    Entry::of::<run_shell::RunShell>(),
+    Entry::of::<run_shell::RunShellCommand>(),
+    Entry::of::<await_output::AwaitOutput>(),
+    Entry::of::<inspect_terminals::InspectTerminals>(),
+    Entry::of::<setup_repo::SetupRepo>(),
+    Entry::of::<manage_workspace::ManageWorkspace>(),
+    Entry::of::<web_fetch::WebFetch>(),
+    Entry::of::<web_fetch::FetchUrl>(),
+    Entry::of::<tool_search::ToolSearch>(),
+    Entry::of::<expand_context::ExpandContext>(),
+];

@@ -1,28 +1,51 @@
-//! The result of a call that wrote one file.
+//! The result of a call that wrote files.
 
-use belay_history::TreePath;
-use belay_history::text::summarize;
 use belay_process::cut_middle;
-use belay_protocol::{EditDetail, FileStatus, Outcome, SeenFile};
-use belay_workspace::version_of;
+use belay_protocol::{CallDetail, FileStatus, Outcome, SeenFile};
+use belay_workspace::secret_files::is_secret;
+use belay_workspace::{FileChange, Finished, version_of};
 
+use crate::call::{edit_detail, shortened};
+use crate::context::Context;
 use crate::ports::CallResult;
+use crate::wording::count_of;
 
 const LONGEST_FOR_MODEL: usize = 2000;
-const LONGEST_FOR_PEOPLE: usize = 32 << 10;
 
-pub fn written(path: &TreePath, before: Option<&[u8]>, after: Option<&[u8]>) -> CallResult {
-    let summary = summarize(before.unwrap_or_default(), after.unwrap_or_default());
-    let (added, removed) = (summary.counts.added, summary.counts.removed);
-    let (status, text) = match (before, after) {
-        (None, _) => (FileStatus::Added, format!("Created {path}.")),
-        (_, None) => (FileStatus::Deleted, format!("Deleted {path}.")),
-        _ if before == after => (FileStatus::Modified, format!("{path} already had this text, so nothing changed.")),
-        _ => (FileStatus::Modified, format!("Edited {path}.\n{}", cut_middle(&summary.hunks, LONGEST_FOR_MODEL))),
-    };
-    let mut result = CallResult::new(Outcome::Done, text);
-    let patch = cut_middle(&summary.hunks, LONGEST_FOR_PEOPLE);
-    result.detail.edit = Some(EditDetail { path: path.to_string(), status, added, removed, patch });
-    result.detail.seen = Some(SeenFile { path: path.to_string(), version: after.map(version_of) });
-    result
+/// Its text is a sentence for each file, with a short diff for an edited one.
+pub fn written(context: &Context, finished: &Finished, licensed: &[String]) -> CallResult {
+    let (mut sentences, mut detail) = (Vec::new(), CallDetail::default());
+    for change in &finished.changes {
+        let (edit, name) = (shortened(edit_detail(change), context), &change.name);
+        sentences.push(match edit.status {
+            FileStatus::Added if licensed.contains(name) => {
+                format!("Created {name}, with a licence header above your text.")
+            }
+            FileStatus::Added => format!("Created {name}."),
+            FileStatus::Deleted => format!("Deleted {name}."),
+            _ if change.before == change.after => format!("{name} already had this text, so nothing changed."),
+            _ if holds_secrets(change) || finished.changes.len() > 1 => format!("Edited {name}."),
+            _ => format!("Edited {name}.\n{}", cut_middle(&edit.patch, LONGEST_FOR_MODEL)),
+        });
+        // The model still has not read what someone else changed.
+        if !change.stale || change.after.is_none() {
+            detail.seen_files.push(SeenFile {
+                path: name.clone(),
+                version: change.after.as_deref().map(version_of),
+                whole: false,
+            });
+        }
+        detail.edits.push(edit);
+    }
+    match detail.edits.len() {
+        0 => {}
+        1 => detail.edit = detail.edits.pop(),
+        count => detail.summary = Some(count_of(count, "file", "files")),
+    }
+    sentences.extend(finished.git_problem.clone());
+    CallResult { detail, ..CallResult::new(Outcome::Done, sentences.join("\n")) }
+}
+
+fn holds_secrets(change: &FileChange) -> bool {
+    is_secret(&change.name, &String::from_utf8_lossy(change.before.as_deref().unwrap_or_default()))
 }

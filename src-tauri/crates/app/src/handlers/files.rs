@@ -1,7 +1,6 @@
-use belay_protocol::{
-    AtPath, Done, FileContent, FileMatch, FindFiles, FolderEntry, PutBuffer, SaveFile, Saved, UnsavedText,
-};
-use belay_workspace::{Access, fuzzy_matches};
+use belay_agent::operate_as_user;
+use belay_protocol::*;
+use belay_workspace::{Access, Roots, fuzzy_matches};
 
 use crate::Result;
 use crate::app::App;
@@ -44,6 +43,16 @@ pub fn put_buffer(app: &App, request: PutBuffer) -> Result<Done> {
     let unsaved = request.text.map(|text| UnsavedText { text, version: request.version.unwrap_or_default() });
     workspace.buffers.put(&workspace.paths.resolve(&request.path, Access::Read)?, unsaved.as_ref())?;
     Ok(Done {})
+}
+
+pub fn operate(app: &App, request: Operate) -> Result<StoredValue> {
+    let open = app.workspaces.get(&request.workspace)?;
+    let mut answer =
+        operate_as_user(&Roots::new(open.workspace.clone(), []), &request.operation, request.arguments)?.answer;
+    if let Some(serde_json::Value::String(content)) = answer.get_mut("content") {
+        app.masked_values(&open.name).masks()?.hide(content);
+    }
+    Ok(StoredValue(answer))
 }
 
 pub fn find(app: &App, request: FindFiles) -> Result<Vec<FileMatch>> {

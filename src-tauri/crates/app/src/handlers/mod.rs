@@ -1,10 +1,14 @@
 //! The handlers of the method table, a file for each domain.
 
+pub mod agents;
 pub mod files;
 pub mod history;
+pub mod jobs;
 pub mod review;
 pub mod rounds;
 pub mod sessions;
 pub mod settings;
 pub mod system;
+pub mod terminals;
+pub mod typed;
 pub mod workspaces;

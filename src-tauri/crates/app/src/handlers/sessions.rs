@@ -1,16 +1,23 @@
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
+use belay_agent::{Jobs, read_original};
 use belay_protocol::*;
+use belay_storage::StorageError;
 
-use super::review::{announce, workspace_of};
+use super::review::{history_of, undo_held};
 use crate::Result;
 use crate::app::App;
+use crate::open_workspaces::expand_home;
+use crate::session_options::SessionOptions;
+
+const MOST_FOLDERS: usize = 16;
 
 fn complete(app: &Arc<App>, session: Session) -> Result<Session> {
     let session = app.settled(session)?;
     app.outlive_round(&session);
-    let pending_files = app.workspaces.of_session(&session.workspace)?.workspace.history.pending_files(&session.id)?;
+    let pending_files = app.history_of(&session)?.pending_files(&session.id)?;
     Ok(Session { pending_files, ..session })
 }
 
@@ -29,15 +36,95 @@ pub fn events(app: &Arc<App>, request: ReadEvents) -> Result<SessionEvents> {
     Ok(SessionEvents { events: app.feed.record.events(&session.id, request.after.unwrap_or(0))?, session })
 }
 
+pub fn configure(app: &Arc<App>, request: ConfigureSession) -> Result<Session> {
+    let open = app.workspace_for(request.session.as_deref(), &request.workspace)?;
+    let agent = request.agent.map(|name| app.agents(&open, &app.config()?, false)?.find(&name)).transpose()?;
+    let options = app.options(request.session.as_deref())?;
+    let added = request.add_folder.map(|given| admit_folder(app, &open.name, &options, &given)).transpose()?;
+    let removed = request.remove_folder.as_deref().map(|folder| folder.trim_end_matches('/'));
+    if let Some(folder) = removed.filter(|removed| !options.folders.iter().any(|folder| folder == removed)) {
+        return Err(Error::new(
+            ErrorCode::NotFound,
+            format!("{folder} is not a folder of this session."),
+            "Give its path as the session lists it.",
+        ));
+    }
+    if request.policy.is_some() && request.tool.is_none() {
+        return Err(Error::new(ErrorCode::BadRequest, "A policy is for a tool.", "Name it in `tool`."));
+    }
+    let id = app.session_or_new(request.session, &open, "New session")?;
+    app.feed.record.change_options(
+        &id,
+        agent.as_ref().map(|(name, _)| name.as_str()),
+        |options: &mut SessionOptions| {
+            options.mode = request.mode.unwrap_or(options.mode);
+            options.folders.retain(|folder| Some(folder.as_str()) != removed);
+            for folders in [&mut options.folders, &mut options.covered_folders] {
+                folders.extend(added.clone().filter(|added| !folders.contains(added)));
+            }
+            if let Some(tool) = request.tool {
+                options.policy.remove(&tool);
+                options.policy.extend(request.policy.map(|policy| (tool, policy)));
+            }
+        },
+    )?;
+    app.feed.append(&id, EventBody::Configured)?;
+    complete(app, app.session(&id)?)
+}
+
+/// Its canonical path. Two histories over one file would each undo the same change.
+fn admit_folder(app: &App, workspace: &str, options: &SessionOptions, given: &str) -> Result<String> {
+    let paths = app.workspaces.paths(&Path::new(workspace).join(expand_home(given)).to_string_lossy())?;
+    let (root, name) = (paths.root(), paths.root().to_string_lossy().into_owned());
+    let refused = |message: String| Err(Error::new(ErrorCode::BadRequest, message, "Choose another folder."));
+    let mut others =
+        options.covered_folders.iter().map(String::as_str).filter(|other| *other != name).chain([workspace]);
+    if let Some(other) = others.find(|other| root.starts_with(other) || Path::new(other).starts_with(root)) {
+        return refused(format!("{name} overlaps {other}, which this session has or had already."));
+    }
+    if app.folders.own().iter().any(|own| dunce::canonicalize(own).is_ok_and(|own| root.starts_with(own)))
+        || root.iter().any(|part| part == ".git")
+    {
+        return refused(format!("{name} is Belay's or git's own data."));
+    }
+    if options.folders.len() >= MOST_FOLDERS {
+        return refused(format!("A session has at most {MOST_FOLDERS} added folders."));
+    }
+    Ok(name)
+}
+
+pub fn delete(app: &App, request: InSession) -> Result<Done> {
+    let (session, _held) = app.hold_session(&request.session, false)?;
+    let history = app.history_of(&session)?;
+    tokio::runtime::Handle::current().block_on(Jobs::stop(&app.jobs.select(|job| job.session == session.id)));
+    app.stop_jobs(&session.id, &history)?;
+    // What is kept can be pruned.
+    history.keep(&Keep { session: session.id.clone(), ..Keep::default() })?;
+    let folder = app.folders.of_session(&session.id);
+    if folder.exists() {
+        std::fs::remove_dir_all(&folder).map_err(StorageError::at(&folder))?;
+    }
+    app.feed.record.delete_session(&session.id)?;
+    app.feed.send(Notice::SessionDeleted { workspace: session.workspace, session: session.id });
+    Ok(Done {})
+}
+
+pub fn original(app: &App, request: ReadOriginal) -> Result<Original> {
+    let session = app.session(&request.session)?;
+    let mut original = read_original(&app.originals(&session.id), &request.id, request.offset, request.limit)?;
+    app.masks(&session.workspace)?.hide(&mut original.text);
+    Ok(original)
+}
+
 pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<CheckpointResult> {
-    let RestoreCheckpoint { session: id, round, revert_files, on_conflict, resolutions, stop_round } = request;
-    let open = workspace_of(app, &id, Some(round))?;
+    let RestoreCheckpoint { session: id, round, revert_files, on_conflict, resolutions, stop_round, stop_jobs } =
+        request;
+    let history = history_of(app, &id, Some(round))?;
     let (session, _held) = app.hold_session(&id, stop_round)?;
     let prompt = standing_prompt(app.feed.record.events(&id, 0)?, round).ok_or_else(|| {
         let message = format!("Round {round} is no longer part of the conversation.");
         Error::new(ErrorCode::NotFound, message, "Choose a round that has not been rewound.")
     })?;
-    let history = &open.workspace.history;
     let mut undo = None;
     if revert_files {
         let revert = Undo {
@@ -46,9 +133,10 @@ pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<Check
             include_kept: true,
             on_conflict,
             resolutions,
+            stop_jobs,
             ..Undo::default()
         };
-        undo = Some(announce(app, &open, &id, ReviewAction::Undo, history.undo(&revert, &open.workspace.buffers)?)?);
+        undo = Some(undo_held(app, &history, &revert)?);
     }
     if undo.as_ref().is_some_and(|report| !report.applied) {
         return Ok(CheckpointResult { restored: false, prompt, undo });

@@ -1,9 +1,10 @@
 use belay_model::{BaseUrl, Endpoint};
+use belay_process::Masks;
 use belay_protocol::{Error, KeySource, ListModels, Models, Nothing, Notice, SaveSettings, Settings};
 
 use crate::Result;
 use crate::app::App;
-use crate::secrets::mask_key;
+use crate::secrets::add_key_mask;
 use crate::settings::{Config, Provider, overriding_variables};
 
 pub fn get(app: &App, _: Nothing) -> Result<Settings> {
@@ -25,12 +26,18 @@ pub fn get(app: &App, _: Nothing) -> Result<Settings> {
         theme: config.theme,
         max_file_mib: config.history.max_file_mib,
         cover_ignored_folders: config.history.cover_ignored_folders,
+        vision: provider.vision,
+        autonomy: config.approvals.autonomy,
+        rules: config.approvals.rules,
+        sandbox_network: config.sandbox.network,
+        sandbox_writable: config.sandbox.writable,
+        license_fallback: config.license.fallback,
     })
 }
 
 pub fn save(app: &App, request: SaveSettings) -> Result<Settings> {
     request.base_url.as_deref().filter(|url| !url.trim().is_empty()).map(BaseUrl::parse).transpose()?;
-    let config = crate::settings::save(&app.folders.config_file(), &app.folders.data.join("settings.lock"), &request)?;
+    let config = crate::settings::save(&app.folders, &request)?;
     app.workspaces.set_rules(&config.rules());
     app.feed.send(Notice::SettingsChanged);
     if let Some(key) = &request.api_key {
@@ -49,8 +56,10 @@ pub fn models(app: &App, request: ListModels) -> Result<Models> {
     };
     let endpoint = Endpoint::new(address, key.as_deref())?;
     let models = tokio::runtime::Handle::current().block_on(endpoint.models()).map_err(|error| {
-        let error = Error::from(error);
-        Error { message: mask_key(error.message, key.as_deref()), ..error }
+        let (mut error, mut masks) = (Error::from(error), Masks::default());
+        add_key_mask(&mut masks, key.as_deref());
+        masks.hide(&mut error.message);
+        error
     })?;
     Ok(Models { models })
 }

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
-use belay_process::{SHELL_NAME, find_program};
-use belay_protocol::{AppInfo, Check, CheckState, Error, ErrorCode, InWorkspace, ListModels, Nothing, Tour};
+use belay_process::{SHELL_NAME, Sandbox, find_program};
+use belay_protocol::{
+    AppInfo, Check, CheckState, Error, ErrorCode, InWorkspace, ListModels, Nothing, SandboxKind, Tour,
+};
 
 use crate::Result;
 use crate::app::App;
@@ -51,6 +53,7 @@ pub fn doctor(app: &App, request: InWorkspace) -> Result<Vec<Check>> {
         ("Model", model, without_model),
         ("Keychain", keychain, Warning),
         ("Shell", shell.map(shown), Problem),
+        ("Sandbox", check_sandbox(), Warning),
         ("Window", desktop_program().map(shown), Warning),
         ("Undo history", check_history(app, &request.workspace), Problem),
     ];
@@ -61,6 +64,19 @@ pub fn doctor(app: &App, request: InWorkspace) -> Result<Vec<Check>> {
         }
     };
     Ok(checks.into_iter().map(describe).collect())
+}
+
+fn check_sandbox() -> Result<String> {
+    let sandbox = Sandbox::find();
+    if matches!(sandbox.kind, SandboxKind::Bubblewrap | SandboxKind::Seatbelt) {
+        return Ok(format!("{:?}", sandbox.kind));
+    }
+    let hint = if cfg!(target_os = "linux") {
+        "Install bubblewrap, and let it make user namespaces."
+    } else {
+        "Read each command before you allow it."
+    };
+    Err(Error::new(ErrorCode::NotFound, sandbox.describe(true).1[..2].join(" "), hint))
 }
 
 fn check_model(app: &App) -> Result<String> {

@@ -1,5 +1,6 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use belay_process::Sandbox;
 use belay_protocol::*;
 use belay_storage::{FileLock, create_private_folder, read_document, write_document};
 use belay_workspace::WorkspaceError;
@@ -42,7 +43,32 @@ pub fn info(app: &App, request: InWorkspace) -> Result<WorkspaceInfo> {
         branch,
         coverage: open.coverage()?,
         tour: tour::is_sample(root),
+        trusted: app.is_trusted(&open)?,
+        has_own_settings: open.workspace.paths.own_settings().iter().any(|path| path.exists()),
     })
+}
+
+pub fn trust(app: &App, SetTrust { workspace, trusted }: SetTrust) -> Result<WorkspaceInfo> {
+    app.set_trusted(&*app.workspaces.get(&workspace)?, trusted)?;
+    app.feed.send(Notice::SettingsChanged);
+    info(app, InWorkspace { workspace })
+}
+
+pub fn sandbox(app: &App, request: InWorkspace) -> Result<SandboxStatus> {
+    app.workspaces.paths(&request.workspace)?;
+    // The status must show while the settings file is broken. No round starts then.
+    let config = app.config().unwrap_or_default();
+    let autonomy = config.approvals.autonomy;
+    if autonomy == Autonomy::Full {
+        let gaps =
+            vec!["At full autonomy commands run with all your rights, and without a check or a question.".to_owned()];
+        return Ok(SandboxStatus { kind: SandboxKind::None, autonomy, in_force: Vec::new(), gaps });
+    }
+    let (mut in_force, gaps) = Sandbox::find().describe(config.sandbox.network);
+    if !in_force.is_empty() && !config.sandbox.writable.is_empty() {
+        in_force.push(format!("By your settings they also write to {}.", config.sandbox.writable.join(", ")));
+    }
+    Ok(SandboxStatus { kind: Sandbox::find().kind, autonomy, in_force, gaps })
 }
 
 pub fn recent(app: &App, _: Nothing) -> Result<Vec<RecentWorkspace>> {

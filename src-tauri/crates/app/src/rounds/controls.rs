@@ -1,6 +1,6 @@
 //! Stop and approvals arrive as events, so they work the same from every process.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use belay_agent::Decision;
 use belay_protocol::{Event, EventBody};
@@ -12,6 +12,8 @@ struct Control {
     round: u32,
     stop: CancellationToken,
     question: Option<(String, oneshot::Sender<Decision>)>,
+    /// What the user typed for that question.
+    values: BTreeMap<String, String>,
 }
 
 /// The rounds that run in this process, by session.
@@ -26,7 +28,9 @@ pub struct Controls {
 impl Controls {
     pub fn register(&self, session: &str, round: u32) -> CancellationToken {
         let stop = CancellationToken::new();
-        self.running.lock().insert(session.to_owned(), Control { round, stop: stop.clone(), question: None });
+        self.running
+            .lock()
+            .insert(session.to_owned(), Control { round, stop: stop.clone(), question: None, values: BTreeMap::new() });
         stop
     }
 
@@ -52,6 +56,15 @@ impl Controls {
         receiver
     }
 
+    /// False unless that question is open in this process.
+    pub fn supply(&self, session: &str, call: &str, values: BTreeMap<String, String>) -> bool {
+        let mut running = self.running.lock();
+        let asking = running
+            .get_mut(session)
+            .filter(|control| control.question.as_ref().is_some_and(|(asked, _)| asked == call));
+        asking.map(|control| control.values = values).is_some()
+    }
+
     pub fn observe(&self, event: &Event) {
         let mut running = self.running.lock();
         let Some(control) = running.get_mut(&event.session).filter(|control| control.round == event.round) else {
@@ -61,8 +74,13 @@ impl Controls {
             EventBody::StopRequested => control.stop.cancel(),
             EventBody::ApprovalDecided { call, allowed, note } => {
                 if let Some((_, sender)) = control.question.take_if(|(asked, _)| asked == call) {
+                    let values = std::mem::take(&mut control.values);
                     // A round that was stopped meanwhile no longer listens.
-                    let _ = sender.send(if *allowed { Decision::Allow } else { Decision::Deny { note: note.clone() } });
+                    let _ = sender.send(if *allowed {
+                        Decision::Allow { values }
+                    } else {
+                        Decision::Deny { note: note.clone() }
+                    });
                 }
             }
             _ => {}

@@ -91,10 +91,7 @@ impl App {
     /// The last event of the session's latest round.
     pub(super) fn round_end(&self, session: &Session, outcome: Result<Stop>) -> EventBody {
         let scope = ListChanges { session: session.id.clone(), round: Some(session.rounds), pending_only: false };
-        let changes = self
-            .workspaces
-            .of_session(&session.workspace)
-            .and_then(|open| Ok(open.workspace.history.changes(&scope)?));
+        let changes = self.history_of(session).and_then(|history| history.changes(&scope));
         let error = outcome.as_ref().err().or(changes.as_ref().err()).cloned();
         let (files, uncovered) = changes.map(|changes| (changes.files, changes.uncovered)).unwrap_or_default();
         EventBody::RoundEnd {

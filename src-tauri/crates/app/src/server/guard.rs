@@ -68,10 +68,10 @@ pub fn refusal(status: StatusCode, error: Error) -> Response {
 pub fn status_of(code: ErrorCode) -> StatusCode {
     use ErrorCode::*;
     match code {
-        BadRequest | NotAFile | NotADirectory | TooLarge | NoModel | BadSettings => StatusCode::BAD_REQUEST,
+        BadRequest | NotAFile | NotADirectory | NotUtf8 | TooLarge | NoModel | BadSettings => StatusCode::BAD_REQUEST,
         OutsideWorkspace => StatusCode::FORBIDDEN,
         UnknownMethod | NotFound => StatusCode::NOT_FOUND,
-        ChangedOnDisk | Busy | Cancelled => StatusCode::CONFLICT,
+        AlreadyExists | NotEmpty | ChangedOnDisk | Busy | Cancelled => StatusCode::CONFLICT,
         ModelUnreachable | KeyRefused | ModelFailed => StatusCode::BAD_GATEWAY,
         NewerFormat | Damaged | IoError | Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }

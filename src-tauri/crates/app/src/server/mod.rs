@@ -13,8 +13,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Json, Router, middleware};
+use belay_agent::OPERATIONS;
 use belay_protocol::{Error, ErrorCode};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
 use crate::Result;
@@ -47,8 +48,23 @@ impl Server {
         format!("{}/#token={}", self.url, self.token)
     }
 
-    pub async fn run(self, app: Arc<App>) -> Result<()> {
-        let router = Router::new()
+    /// The file routes act on `workspace`.
+    pub async fn run(self, app: Arc<App>, workspace: &str) -> Result<()> {
+        let file_route = |router: Router<Arc<App>>, operation: &'static str| {
+            let workspace = workspace.to_owned();
+            let handler = move |State(app), body| {
+                respond(
+                    app,
+                    "files.operate".to_owned(),
+                    body,
+                    move |arguments| json!({ "workspace": workspace, "operation": operation, "arguments": arguments }),
+                )
+            };
+            router.route(&format!("/v1/{operation}"), post(handler))
+        };
+        let router = OPERATIONS
+            .into_iter()
+            .fold(Router::new(), file_route)
             .route("/v1/socket", get(socket::upgrade))
             .route("/v1/call/{method}", post(call))
             .fallback(assets::serve)
@@ -62,9 +78,13 @@ impl Server {
 }
 
 async fn call(State(app): State<Arc<App>>, Path(method): Path<String>, body: Bytes) -> Response {
+    respond(app, method, body, |parameters| parameters).await
+}
+
+async fn respond(app: Arc<App>, method: String, body: Bytes, complete: impl FnOnce(Value) -> Value) -> Response {
     let parameters = if body.is_empty() { Ok(Value::Null) } else { serde_json::from_slice(&body) };
     let outcome = match parameters {
-        Ok(parameters) => app.call(&method, parameters).await,
+        Ok(parameters) => app.call(&method, complete(parameters)).await,
         Err(error) => Err(Error::new(
             ErrorCode::BadRequest,
             format!("The body is not JSON: {error}."),

@@ -3,11 +3,11 @@ use std::path::Path;
 
 use belay_history::text::{Decoded, decode, with_line_feeds};
 use belay_history::{MAX_FILE_BYTES, Rules};
-use belay_protocol::{Error, ErrorCode, Theme};
+use belay_protocol::{Autonomy, Error, ErrorCode, Rule, Theme};
 use belay_storage::StorageError;
-use serde::de::{Error as _, IntoDeserializer};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
+use super::values::{expression, folders, in_any_case, rules, up_to};
 use crate::Result;
 
 const FORMAT: u32 = 1;
@@ -25,6 +25,9 @@ pub struct Config {
     providers: BTreeMap<String, ProviderConfig>,
     pub agent: AgentConfig,
     pub history: HistoryConfig,
+    pub approvals: ApprovalsConfig,
+    pub sandbox: SandboxConfig,
+    pub license: LicenseConfig,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -33,6 +36,7 @@ pub struct ProviderConfig {
     pub base_url: Option<String>,
     pub model: Option<String>,
     pub one_call_at_a_time: bool,
+    pub vision: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +54,36 @@ pub struct HistoryConfig {
     pub cover_ignored_folders: bool,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ApprovalsConfig {
+    #[serde(deserialize_with = "in_any_case")]
+    pub autonomy: Autonomy,
+    #[serde(deserialize_with = "rules")]
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SandboxConfig {
+    pub network: bool,
+    #[serde(deserialize_with = "folders")]
+    pub writable: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LicenseConfig {
+    #[serde(deserialize_with = "expression")]
+    pub fallback: Option<String>,
+}
+
+impl Default for SandboxConfig {
+    fn default() -> Self {
+        Self { network: true, writable: Vec::new() }
+    }
+}
+
 impl Default for AgentConfig {
     fn default() -> Self {
         Self { max_tool_rounds: 200 }
@@ -60,15 +94,6 @@ impl Default for HistoryConfig {
     fn default() -> Self {
         Self { max_file_mib: (Rules::default().max_file_bytes >> 20) as u32, cover_ignored_folders: false }
     }
-}
-
-fn in_any_case<'input, D: Deserializer<'input>>(deserializer: D) -> Result<Theme, D::Error> {
-    Theme::deserialize(String::deserialize(deserializer)?.trim().to_lowercase().into_deserializer())
-}
-
-fn up_to<'input, D: Deserializer<'input>, const MOST: u32>(deserializer: D) -> Result<u32, D::Error> {
-    let number = u32::deserialize(deserializer).ok().filter(|number| (1..=MOST).contains(number));
-    number.ok_or_else(|| D::Error::custom(format!("it must be a whole number from 1 to {MOST}, without quotes")))
 }
 
 pub fn bad_settings(file: &Path, place: &str, problem: &str) -> Error {

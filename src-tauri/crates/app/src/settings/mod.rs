@@ -3,7 +3,8 @@
 mod config;
 mod provider;
 mod saving;
+mod values;
 
 pub use config::Config;
-pub use provider::{Provider, overriding_variables};
-pub use saving::save;
+pub use provider::{Provider, key_variable, overriding_variables};
+pub use saving::{change_rules, save};

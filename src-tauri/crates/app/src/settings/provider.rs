@@ -11,7 +11,7 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-fn key_variable() -> Option<String> {
+pub fn key_variable() -> Option<String> {
     variable("BELAY_API_KEY")
 }
 
@@ -24,6 +24,7 @@ pub struct Provider {
     pub base_url: Option<String>,
     pub model: Option<String>,
     pub one_call_at_a_time: bool,
+    pub vision: bool,
 }
 
 impl Provider {
@@ -35,6 +36,7 @@ impl Provider {
             base_url: variable("BELAY_BASE_URL").or(given(stored.base_url)),
             model: variable("BELAY_MODEL").or(given(stored.model)),
             one_call_at_a_time: stored.one_call_at_a_time,
+            vision: stored.vision.unwrap_or(true),
         }
     }
 

@@ -68,7 +68,10 @@ impl Script {
             2 => ("", Some(("edit_file", json!({ "file_path": "src/backoff.js", "content": BACKOFF })))),
             3 => ("", edit(Self::anchor(), &format!("{}\nconst MOST_ATTEMPTS = 5;", Self::anchor()))),
             4 => ("", edit(SEND_ONCE, SEND_WITH_RETRIES)),
-            5 => ("Now the bundle. A command asks first.", Some(("run_shell", json!({ "command": BUILD_COMMAND })))),
+            5 => (
+                "Now the bundle. In this tour a command asks first.",
+                Some(("run_shell", json!({ "command": BUILD_COMMAND }))),
+            ),
             _ => {
                 let build = match last_result.starts_with("Exit code: 0") {
                     true => "The build rewrote `bundle.js` and deleted `build.log`, and Undo covers that too.",

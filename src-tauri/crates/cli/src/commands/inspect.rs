@@ -73,18 +73,17 @@ pub async fn call(client: &Client, method: Option<String>, parameters: Option<St
     } else {
         out_bytes(format!("{result:#}\n").as_bytes());
     }
-    // A round lives in the process that started it, so this one stays until its end.
-    if method == "rounds.start" {
+    // A round or a typed command lives in the process that started it, so this one stays until its end.
+    let mut status = Status::Done;
+    if ["rounds.start", "typed.run"].contains(&method.as_str()) {
         let (mut interrupts, _hears_other_processes) = (Interrupts::listen()?, client.app.notices());
         tokio::select! {
-            () = client.app.rounds_ended() => {}
-            () = interrupts.next() => {
-                client.app.shut_down().await;
-                return Ok(Status::Interrupted);
-            }
+            () = client.app.work_ended() => {}
+            () = interrupts.next() => status = Status::Interrupted,
         }
     }
-    Ok(Status::Done)
+    client.app.shut_down().await;
+    Ok(status)
 }
 
 fn list_methods(client: &Client) -> Result<Status> {

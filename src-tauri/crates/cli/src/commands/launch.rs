@@ -53,7 +53,7 @@ pub async fn serve(client: &Client, port: u16) -> Result<Status> {
         out_line(paint(BOLD, server.link()));
     }
     let outcome = tokio::select! {
-        outcome = server.run(client.app.clone()) => outcome.map(|()| Status::Done),
+        outcome = server.run(client.app.clone(), &client.workspace) => outcome.map(|()| Status::Done),
         () = interrupts.next() => Ok(Status::Interrupted),
     };
     client.app.shut_down().await;

@@ -1,7 +1,9 @@
+mod approval;
 mod inspect;
 mod launch;
 mod review;
 mod round;
+mod tools;
 mod tour;
 
 use std::path::Path;
@@ -45,7 +47,9 @@ pub async fn run(arguments: Arguments) -> Result<Status> {
         Command::Sessions => inspect::sessions(&client).await,
         Command::Show { session } => inspect::show(&client, session).await,
         Command::Changes(scope) => review::changes(&client, scope).await,
-        Command::Diff(scope) => review::diff(&client, scope).await,
+        Command::Diff { scope, folder } => review::diff(&client, scope, folder).await,
+        Command::Tools(acting) => tools::list(&client, acting).await,
+        Command::Trust { revoke } => tools::trust(&client, !revoke).await,
         Command::Keep(keep) => review::keep(&client, keep).await,
         Command::Undo(undo) => review::undo(&client, undo).await,
         Command::Redo(redo) => review::redo(&client, redo).await,

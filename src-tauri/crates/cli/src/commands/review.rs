@@ -1,7 +1,7 @@
 //! Commands over a session's changes.
 
 use std::io::IsTerminal;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 
 use base64::Engine;
 use belay_protocol::*;
@@ -31,8 +31,9 @@ pub async fn changes(client: &Client, scope: Scope) -> Result<Status> {
     Ok(Status::Done)
 }
 
-pub async fn diff(client: &Client, scope: Scope) -> Result<Status> {
-    let patch: Patch = client.call("review.patch", ListChanges::from(scope)).await?;
+pub async fn diff(client: &Client, Scope { session, round }: Scope, folder: Option<PathBuf>) -> Result<Status> {
+    let folder = folder.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder).display().to_string());
+    let patch: Patch = client.call("review.patch", ReadPatch { session, round, pending_only: false, folder }).await?;
     if client.json {
         out_json(&patch);
         return Ok(Status::Done);
@@ -76,8 +77,9 @@ async fn workspace_paths(client: &Client, session: &str, files: &[PathBuf]) -> R
                 location.push(component);
             }
         }
-        let names: Vec<_> =
-            location.strip_prefix(&root).unwrap_or(Path::new(file)).iter().map(|name| name.to_string_lossy()).collect();
+        // One outside the workspace may lie in a folder that was added to the session.
+        let Ok(inside) = location.strip_prefix(&root) else { return location.display().to_string() };
+        let names: Vec<_> = inside.iter().map(|name| name.to_string_lossy()).collect();
         if names.is_empty() { ".".to_owned() } else { names.join("/") }
     };
     Ok(files.iter().map(relative).collect())
@@ -101,8 +103,19 @@ pub async fn keep(client: &Client, keep: arguments::Keep) -> Result<Status> {
 }
 
 pub async fn undo(client: &Client, undo: arguments::Undo) -> Result<Status> {
-    let arguments::Undo { applying, round, only, all, include_kept, include_background, exclude_commands } = undo;
-    let request = Undo { round, only, all, include_kept, include_background, exclude_commands, ..Undo::default() };
+    let arguments::Undo { applying, round, only, all, include_kept, include_background, exclude_commands, stop_jobs } =
+        undo;
+    let mut request =
+        Undo { round, only, all, include_kept, include_background, exclude_commands, stop_jobs, ..Undo::default() };
+    if someone_is_there() && !stop_jobs && !applying.dry_run && !client.json {
+        let trial = Undo { session: applying.session.clone(), dry_run: true, ..request.clone() };
+        let jobs = client.call::<UndoReport>("review.undo", trial).await?.running_jobs;
+        jobs.iter().for_each(|command| aside_line(format_args!("Still running: {}", paint(YELLOW, command))));
+        request.stop_jobs = !jobs.is_empty()
+            && ask("A job may write the files again. Stop the session's jobs first? [y/N]")
+                .await
+                .is_some_and(|typed| is_yes(&typed));
+    }
     apply(client, ("undo", "Undid"), json!(request), applying).await
 }
 
@@ -169,6 +182,13 @@ fn print_report(report: &UndoReport, verb: &str, past: &str, blocked: bool) {
     }
     if blocked {
         aside_line("Nothing changed. Choose with --on-conflict skip or restore, or resolve by hand in the window.");
+    }
+    if !report.running_jobs.is_empty() {
+        let jobs = count_of(report.running_jobs.len(), "job");
+        aside_line(paint(
+            YELLOW,
+            format_args!("Still running, and may write again: {jobs}. --stop-jobs ends them first."),
+        ));
     }
     report.notes.iter().filter(|_| !blocked).for_each(|note| aside_line(paint(DIM, note)));
 }

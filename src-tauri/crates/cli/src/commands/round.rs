@@ -8,10 +8,11 @@ use belay_protocol::*;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::arguments::Run;
+use super::approval::answer;
+use crate::arguments::{Acting, Run};
 use crate::client::{Client, Result, Status};
 use crate::printing::*;
-use crate::question::{ask, is_yes, someone_is_there};
+use crate::question::someone_is_there;
 use crate::signals::Interrupts;
 use crate::transcript::Transcript;
 
@@ -70,7 +71,29 @@ async fn prepare(client: &Client, run: Run) -> Result<StartRound> {
         session = Some(latest.ok_or_else(none)?.id);
     }
     let approvals = run.approvals.map_or(if someone_is_there() { Approvals::Ask } else { Approvals::Deny }, Into::into);
-    Ok(StartRound { workspace: client.workspace.clone(), session, prompt, model: run.model, approvals })
+    for folder in run.folders {
+        let add_folder = Some(std::path::absolute(&folder).unwrap_or(folder).display().to_string());
+        let request = ConfigureSession {
+            workspace: client.workspace.clone(),
+            session,
+            add_folder,
+            ..ConfigureSession::default()
+        };
+        session = Some(client.call::<Session>("sessions.configure", request).await?.id);
+    }
+    let (Acting { agent, mode, trust }, model, no_sandbox) = (run.acting, run.model, run.no_sandbox);
+    Ok(StartRound {
+        workspace: client.workspace.clone(),
+        session,
+        prompt,
+        model,
+        approvals,
+        agent,
+        mode,
+        no_sandbox,
+        trust,
+        stop_jobs: true,
+    })
 }
 
 pub fn read_standard_input() -> Result<String> {
@@ -173,8 +196,19 @@ impl Follower<'_> {
                 self.answering =
                     Some(Box::pin(answer(self.client, event.session.clone(), call.clone(), request.clone())));
             }
-            EventBody::ApprovalAsked { .. } if self.approvals == Approvals::Deny && !self.client.json => {
-                aside_line(paint(DIM, "  Commands are denied in this round. --approvals allow lets them run."));
+            EventBody::ApprovalAsked { request, .. }
+                if !self.client.json && (self.approvals == Approvals::Deny || !request.keys.is_empty()) =>
+            {
+                let why = request.objections.first().map(|found| format!(" ({})", found.reason)).unwrap_or_default();
+                let way = if request.keys.is_empty() {
+                    "--approvals allow answers yes"
+                } else {
+                    "--approvals ask lets you type the values"
+                };
+                aside_line(paint(
+                    DIM,
+                    format_args!("  {}{why} Denied, as this round asks nobody. {way}.", request.title),
+                ));
             }
             // The window may have answered, or stopped the round.
             EventBody::ApprovalDecided { .. } | EventBody::CallEnd { .. } => self.answering = None,
@@ -206,16 +240,5 @@ impl Follower<'_> {
             spinner.set_style(style);
             spinner.enable_steady_tick(Duration::from_millis(120));
         }
-    }
-}
-
-async fn answer(client: &Client, session: String, call: String, request: ApprovalRequest) {
-    aside_line(format_args!("\n{}\n{}", paint(BOLD, &request.title), paint(YELLOW, &request.subject)));
-    aside_line(paint(DIM, &request.reason));
-    let typed = ask("y allows it. n, or a note for the model, denies it:").await.unwrap_or_default();
-    let allow = is_yes(&typed);
-    let note = Some(typed).filter(|typed| !allow && !["", "n", "no"].contains(&typed.to_lowercase().as_str()));
-    if let Err(error) = client.call::<Done>("rounds.answer", AnswerApproval { session, call, allow, note }).await {
-        report("warning", &error);
     }
 }

@@ -17,7 +17,7 @@ pub async fn run(client: &Client) -> Result<Status> {
     aside_line(format_args!("\n{} {prompt}\n", paint(BLUE, ">")));
     // The only command is the sample's own build script.
     let approvals = if attended { Approvals::Ask } else { Approvals::Allow };
-    let ended = round::follow(client, StartRound { workspace, session: None, prompt, model: None, approvals }).await?;
+    let ended = round::follow(client, StartRound { workspace, prompt, approvals, ..StartRound::default() }).await?;
     if ended.status != Status::Done || client.json {
         return Ok(ended.status);
     }
@@ -36,7 +36,7 @@ pub async fn run(client: &Client) -> Result<Status> {
             None => return Ok(Status::Interrupted),
             Some("d") => {
                 announce("diff");
-                review::diff(client, scope()).await?;
+                review::diff(client, scope(), None).await?;
             }
             Some("k") => {
                 announce("keep");
@@ -62,6 +62,7 @@ pub async fn run(client: &Client) -> Result<Status> {
         include_kept: false,
         include_background: false,
         exclude_commands: false,
+        stop_jobs: false,
     };
     let status = review::undo(client, undo).await?;
     aside_line(paint(

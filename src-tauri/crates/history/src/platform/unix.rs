@@ -28,6 +28,11 @@ pub fn mode(metadata: &Metadata) -> u32 {
     metadata.mode() & 0o7777
 }
 
+/// What a file or folder has after `wanted` is set.
+pub fn nearest_mode(wanted: u32, _: u32) -> u32 {
+    wanted
+}
+
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
 }

@@ -24,6 +24,15 @@ pub fn mode(metadata: &Metadata) -> u32 {
     }
 }
 
+/// What a file or folder has after `wanted` is set: there is only a flag for read-only files.
+pub fn nearest_mode(wanted: u32, present: u32) -> u32 {
+    match (present, wanted & 0o200) {
+        (0o755, _) => present,
+        (_, 0) => 0o444,
+        _ => 0o644,
+    }
+}
+
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     let mut permissions = fs::metadata(path)?.permissions();
     permissions.set_readonly(mode & 0o200 == 0);

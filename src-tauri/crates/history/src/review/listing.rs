@@ -112,6 +112,7 @@ impl History {
     }
 
     pub fn changes(&self, scope: &ListChanges) -> Result<Changes> {
+        self.catch_up_with_jobs(&scope.session)?;
         let all = self.segments(&scope.session, Cut::default())?;
         let rounds = scope.round.map_or(1..=u32::MAX, |round| round..=round);
         let in_scope = |round| scope.round.is_none_or(|wanted| wanted == round);

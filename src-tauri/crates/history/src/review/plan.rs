@@ -23,6 +23,8 @@ pub struct UndoOutcome {
     pub report: UndoReport,
     /// Every path that was written, or whose unsaved text was.
     pub written: Vec<TreePath>,
+    /// A conflict stops it, or would.
+    pub blocked: bool,
 }
 
 /// What to do to one path.

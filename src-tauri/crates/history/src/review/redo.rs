@@ -17,6 +17,11 @@ use crate::store::marks::{self, Mark, Redoable};
 use crate::store::objects::Objects;
 
 impl History {
+    /// The label of the undo that a redo would reverse.
+    pub fn latest_undo(&self, session: &str) -> Result<Option<String>> {
+        self.store.read(|connection| marks::latest_undo(connection, session))
+    }
+
     /// What it brings back is pending again.
     pub fn redo(&self, request: &Redo, buffers: &dyn Buffers) -> Result<UndoOutcome> {
         let writing = self.begin_writing()?;
@@ -56,7 +61,7 @@ impl History {
         let mut report = self.report(&chosen, &planned, request.dry_run, &objects)?;
         entries.retain(|entry| planned.outcomes.contains_key(&entry.undone.change.path));
         if !report.applied || entries.is_empty() {
-            return Ok(UndoOutcome { report, written: Vec::new() });
+            return Ok(UndoOutcome { report, written: Vec::new(), blocked: planned.blocked });
         }
 
         let round = report.rounds.first().copied().unwrap_or_default();
@@ -87,8 +92,11 @@ impl History {
         plan.replacements = replacements.into_values().collect();
         plan.redone = entries.iter().map(|entry| entry.id).collect();
         self.apply(&writing, &plan, &objects)?;
+        let whole = plan.markings.iter().filter(|marking| !marking.review.has(Mark::Undone));
+        let changes = whole.flat_map(|marking| marking.changes.clone()).collect();
+        report.notes.extend(self.restage(&request.session, changes, true)?);
         let written = planner.update_buffers(&planned, &mut report.notes)?;
-        Ok(UndoOutcome { report, written })
+        Ok(UndoOutcome { report, written, blocked: false })
     }
 }
 

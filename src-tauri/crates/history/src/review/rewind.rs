@@ -74,7 +74,14 @@ impl History {
             item.reversals.push(Reversal { base: segment.standing(&objects)?, target });
             item.objection = item.objection.take().or(objections(segment.round)?);
         }
-        self.write_as_tool(&writing, &items, (origin.clone(), Rewinding::To(step)), buffers, &objects)
+        let rewound = self.write_as_tool(&writing, &items, (origin.clone(), Rewinding::To(step)), buffers, &objects)?;
+        let whole = segments
+            .iter()
+            .filter(is_own)
+            .filter(|segment| rewound.conflicts.is_empty() && segment.review.is_all(Mark::Pending));
+        // If git refuses, the user sees what is staged in its status.
+        self.restage(&origin.session, whole.flat_map(|segment| segment.changes.clone()).collect(), false)?;
+        Ok(rewound)
     }
 
     /// Reverses the session's latest rewind. What the user undid is the user's to redo.

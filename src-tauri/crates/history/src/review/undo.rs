@@ -25,6 +25,12 @@ pub type Remarked<'segment> = (&'segment Segment, Review);
 
 impl History {
     pub fn undo(&self, request: &Undo, buffers: &dyn Buffers) -> Result<UndoOutcome> {
+        self.undo_as("undo", request, buffers)
+    }
+
+    /// `label` names its step.
+    pub fn undo_as(&self, label: &str, request: &Undo, buffers: &dyn Buffers) -> Result<UndoOutcome> {
+        self.catch_up_with_jobs(&request.session)?;
         let writing = self.begin_writing()?;
         let cut = Cut { at_step: None, between_authors: request.exclude_commands && request.hunks.is_empty() };
         let segments = self.store.read(|connection| segments_of(connection, &request.session, cut))?;
@@ -61,15 +67,18 @@ impl History {
             planned.outcomes.get(&segment.path).is_some_and(|outcome| !(outcome.stays && followers.includes(segment)))
         });
         if !report.applied || chosen.is_empty() {
-            return Ok(UndoOutcome { report, written: Vec::new() });
+            return Ok(UndoOutcome { report, written: Vec::new(), blocked: planned.blocked });
         }
-        let origin = Origin { session: request.session.clone(), round: report.rounds[0], label: "undo".to_owned() };
+        let origin = Origin { session: request.session.clone(), round: report.rounds[0], label: label.to_owned() };
         let mut plan = Plan::new(StepKind::Undo, origin, planned.writes());
         plan.markings = chosen.iter().map(|(segment, review)| segment.marking(review.clone())).collect();
         plan.undone = redo_entries(&chosen, &planned);
         self.apply(&writing, &plan, &objects)?;
+        let whole = chosen.iter().filter(|(_, review)| review.is_all(Mark::Undone));
+        let changes = whole.flat_map(|(segment, _)| segment.changes.clone()).collect();
+        report.notes.extend(self.restage(&request.session, changes, false)?);
         let written = planner.update_buffers(&planned, &mut report.notes)?;
-        Ok(UndoOutcome { report, written })
+        Ok(UndoOutcome { report, written, blocked: false })
     }
 
     /// For a round: why its changes do not belong to the branch that is checked out, if so.
@@ -125,7 +134,7 @@ impl History {
             files,
             conflicts: planned.conflicts.clone(),
             rounds: Vec::from_iter(chosen.iter().map(|(segment, _)| segment.round).collect::<BTreeSet<_>>()),
-            notes: Vec::new(),
+            ..UndoReport::default()
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Capturing what commands do, by a scan before and after each.
 
 mod capture;
+mod coverage;
 mod differences;
 mod ignore_rules;
 mod moved_in;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use belay_storage::{FileLock, now_milliseconds};
 pub use capture::Progress;
+use rusqlite::Connection;
 use snapshot::{COVER_COMMANDS, COVERED_FILES, Purpose};
 
 use crate::Result;
@@ -54,18 +56,73 @@ impl History {
 
     /// Returns once the workspace as it is now is durably stored.
     pub fn open_command(self: &Arc<Self>, origin: Origin, timeout: Duration) -> Result<CommandStep> {
+        self.open_scanned(origin, Some(timeout))
+    }
+
+    /// For a command that goes on between calls. What is seen then is `background`.
+    pub fn open_job(self: &Arc<Self>, origin: Origin) -> Result<CommandStep> {
+        self.open_scanned(origin, None)
+    }
+
+    fn open_scanned(self: &Arc<Self>, origin: Origin, timeout: Option<Duration>) -> Result<CommandStep> {
         if !self.covers_commands()? {
             return self.open_uncovered_command(origin);
         }
         drop(self.begin_writing()?);
         let place = RoundPlace::now(&self.root);
         let open = self.scan(Purpose::Opening, &|_| {}, |connection| {
-            let deadline = (u128::from(now_milliseconds()) + timeout.as_millis()).try_into().unwrap_or(i64::MAX);
-            let id = log::add_step(connection, StepKind::Command, &origin, Some(deadline))?;
             log::note_round(connection, &origin, &place)?;
-            Ok((id, FileLock::wait(&self.command_lock(id))?))
+            self.add_open_step(connection, &origin, timeout)
         })?;
         Ok(CommandStep { history: self.clone(), origin, open: Some(open) })
+    }
+
+    /// A job has no timeout.
+    fn add_open_step(
+        &self,
+        connection: &Connection,
+        origin: &Origin,
+        timeout: Option<Duration>,
+    ) -> Result<(i64, FileLock)> {
+        let deadline = u128::from(now_milliseconds()) + timeout.unwrap_or_default().as_millis();
+        let id = log::add_step(connection, StepKind::Command, origin, Some(deadline.try_into().unwrap_or(i64::MAX)))?;
+        if timeout.is_none() {
+            log::mark_as_job(connection, id)?;
+        }
+        Ok((id, FileLock::wait(&self.command_lock(id))?))
+    }
+
+    /// A command of the user's own is running, so what the open steps see may be its work.
+    pub fn note_user_command(&self) -> Result<()> {
+        match self.store.read(log::open_steps)?.iter().all(|step| step.job) {
+            true => Ok(()),
+            false => self.store.write(log::disturb_open_steps),
+        }
+    }
+
+    /// The commands of a session's jobs, in whichever process they run.
+    pub fn running_jobs(&self, session: &str) -> Result<Vec<String>> {
+        self.close_abandoned_steps()?;
+        let open = self.store.read(log::open_steps)?;
+        Ok(open.into_iter().filter(|step| step.job && step.session == session).map(|step| step.label).collect())
+    }
+
+    /// Records what a session's jobs have changed up to now.
+    pub(crate) fn catch_up_with_jobs(&self, session: &str) -> Result<()> {
+        match self.running_jobs(session)?.is_empty() {
+            true => Ok(()),
+            false => self.scan(Purpose::Closing, &|_| {}, |_| Ok(())),
+        }
+    }
+
+    /// Notes the branch that a round ended on, if it had any step.
+    pub fn end_round(&self, session: &str, round: u32) -> Result<()> {
+        if self.store.read(|connection| log::round_place(connection, session, round))?.is_none() {
+            return Ok(());
+        }
+        let (origin, place) =
+            (Origin { session: session.to_owned(), round, label: String::new() }, RoundPlace::now(&self.root));
+        self.store.write(|connection| log::note_round(connection, &origin, &place))
     }
 
     /// A step that captures nothing, and says so in its round's review.
@@ -96,14 +153,28 @@ impl History {
 impl CommandStep {
     /// Records what the command changed.
     pub fn close(self) -> Result<()> {
-        let Some((id, _held)) = &self.open else { return Ok(()) };
+        self.close_and(|_| Ok(())).map(drop)
+    }
+
+    /// Records what the command has changed so far, and goes on as the step of a job.
+    pub fn into_job(self) -> Result<Self> {
+        let open = self.close_and(|connection| self.history.add_open_step(connection, &self.origin, None))?;
+        Ok(Self { open, ..self })
+    }
+
+    fn close_and<T>(&self, finish: impl FnOnce(&Connection) -> Result<T>) -> Result<Option<T>> {
+        let Some((id, _held)) = &self.open else { return Ok(None) };
         let place = RoundPlace::now(&self.history.root);
-        self.history.scan(Purpose::Closing, &|_| {}, |connection| {
-            log::note_round(connection, &self.origin, &place)?;
-            log::close_step(connection, *id, false)
+        let finished = self.history.scan(Purpose::Closing, &|_| {}, |connection| {
+            // A job may end long after its round, and on another branch.
+            if log::open_steps(connection)?.iter().any(|step| step.id == *id && !step.job) {
+                log::note_round(connection, &self.origin, &place)?;
+            }
+            log::close_step(connection, *id, false)?;
+            finish(connection)
         })?;
         self.history.remove_command_lock(*id);
-        Ok(())
+        Ok(Some(finished))
     }
 
     /// For a command that never started: nothing that happened since is its work.

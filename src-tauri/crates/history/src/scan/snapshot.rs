@@ -24,6 +24,7 @@ use crate::store::{journal, put_setting, setting};
 pub const COVERED_FILES: &str = "covered files";
 /// The user's answer to the question about a huge folder.
 pub const COVER_COMMANDS: &str = "cover commands";
+pub const REPOSITORIES: &str = "repositories";
 const TRACKED_FINGERPRINT: &str = "tracked fingerprint";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,6 +90,7 @@ impl History {
             store_pins(connection, &pins, open.is_empty())?;
             self.attribute(connection, &open, &abandoned, differences)?;
             put_setting(connection, COVERED_FILES, &findings.files)?;
+            put_setting(connection, REPOSITORIES, &findings.checkouts)?;
             put_setting(connection, TRACKED_FINGERPRINT, &fingerprint)?;
             finish(connection)
         })
@@ -168,21 +170,16 @@ impl History {
             let half_done: BTreeSet<_> = plan.writes.iter().map(|write| &write.path).collect();
             differences.changes.retain(|change| !half_done.contains(&change.path));
         }
-        for step in open {
-            let interrupted = abandoned.contains(&step.id);
+        for (step, author) in log::recipients(open) {
             for change in &differences.changes {
-                let late = interrupted && self.changed_at(&change.path) / 1_000_000 > step.deadline;
-                let author = if late { Author::Background } else { log::author_among(open) };
-                log::add_change(connection, step.id, author, change)?;
+                let late = abandoned.contains(&step.id) && self.changed_at(&change.path) / 1_000_000 > step.deadline;
+                log::add_change(connection, step.id, if late { Author::Background } else { author }, change)?;
             }
             for gap in &differences.uncovered {
                 log::add_uncovered(connection, step.id, &gap.path, gap.reason, gap.removed)?;
             }
-            if interrupted {
-                log::close_step(connection, step.id, true)?;
-            }
         }
-        Ok(())
+        abandoned.iter().try_for_each(|step| log::close_step(connection, *step, true))
     }
 
     /// A removal leaves its time on the nearest folder that remains.

@@ -34,6 +34,8 @@ pub struct Findings {
     pub changed: Vec<ChangedFolder>,
     pub unreadable: Vec<TreePath>,
     pub ignored: Vec<TreePath>,
+    /// The folders that hold a `.git`.
+    pub checkouts: Vec<TreePath>,
     pub files: u64,
     failure: Option<HistoryError>,
 }
@@ -65,6 +67,7 @@ impl Walk<'_> {
         findings.files = walker.files.into_inner();
         findings.changed.sort_unstable_by(|one, other| one.path.cmp(&other.path));
         findings.ignored.sort_unstable();
+        findings.checkouts.sort_unstable();
         findings.failure.take().map_or(Ok(findings), Err)
     }
 }
@@ -117,6 +120,9 @@ impl Walker<'_> {
         let previous = listing.map(|bytes| decode_listing(bytes)).transpose()?.unwrap_or_default();
         let known = listing.is_some() || is_new;
         let holds = |name: &[u8]| found.binary_search_by(|(other, _)| other.as_slice().cmp(name)).is_ok();
+        if holds(b".git") {
+            self.findings.lock().checkouts.push(folder.clone());
+        }
         let ignore_rules = match outer.filter(|_| !holds(b".git")) {
             Some(outer) if !holds(b".gitignore") => outer,
             outer => IgnoreRules::new(&location, outer),

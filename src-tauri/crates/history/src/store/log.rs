@@ -1,5 +1,6 @@
 //! Steps and their changes, in the order that they happened.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use belay_protocol::{Author, Uncovered};
@@ -46,6 +47,10 @@ pub struct LoggedChange {
 pub struct OpenStep {
     pub id: i64,
     pub deadline: i64,
+    pub session: String,
+    pub label: String,
+    pub job: bool,
+    disturbed: bool,
 }
 
 pub fn add_step(connection: &Connection, kind: StepKind, origin: &Origin, deadline: Option<i64>) -> Result<i64> {
@@ -65,8 +70,25 @@ pub fn add_step(connection: &Connection, kind: StepKind, origin: &Origin, deadli
 }
 
 pub fn open_steps(connection: &Connection) -> Result<Vec<OpenStep>> {
-    let sql = "SELECT id, deadline FROM steps WHERE deadline IS NOT NULL";
-    select(connection, sql, [], |row| Ok(OpenStep { id: row.get(0)?, deadline: row.get(1)? }))
+    let sql = "SELECT id, deadline, session, label, job, disturbed FROM steps WHERE deadline IS NOT NULL ORDER BY id";
+    select(connection, sql, [], |row| {
+        Ok(OpenStep {
+            id: row.get(0)?,
+            deadline: row.get(1)?,
+            session: row.get(2)?,
+            label: row.get(3)?,
+            job: row.get(4)?,
+            disturbed: row.get(5)?,
+        })
+    })
+}
+
+pub fn mark_as_job(connection: &Connection, step: i64) -> Result<()> {
+    execute(connection, "UPDATE steps SET job = 1 WHERE id = ?", [step]).map(drop)
+}
+
+pub fn disturb_open_steps(connection: &Connection) -> Result<()> {
+    execute(connection, "UPDATE steps SET disturbed = 1 WHERE deadline IS NOT NULL AND NOT disturbed", []).map(drop)
 }
 
 pub fn close_step(connection: &Connection, step: i64, interrupted: bool) -> Result<()> {
@@ -176,7 +198,14 @@ impl RoundPlace {
     }
 }
 
-/// A change seen while several commands ran could be any one's.
-pub fn author_among(open: &[OpenStep]) -> Author {
-    if open.len() == 1 { Author::Command } else { Author::Background }
+/// The steps that a change seen now goes to: for each session its running call, or else its latest
+/// job. It is that call's own work only if nobody else was running anything.
+pub fn recipients(open: &[OpenStep]) -> Vec<(&OpenStep, Author)> {
+    let sessions: BTreeSet<_> = open.iter().map(|step| &step.session).collect();
+    let choose = |session: &&String| {
+        let step = open.iter().filter(|step| step.session == **session).max_by_key(|step| (!step.job, step.id))?;
+        let alone = sessions.len() == 1 && !step.job && !step.disturbed;
+        Some((step, if alone { Author::Command } else { Author::Background }))
+    };
+    sessions.iter().filter_map(choose).collect()
 }

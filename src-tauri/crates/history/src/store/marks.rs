@@ -98,3 +98,8 @@ pub fn redoable(connection: &Connection, session: &str) -> Result<Vec<Redoable>>
         Ok(Redoable { id: row.get(0)?, step: row.get(1)?, undone: decode(row, 2)? })
     })
 }
+
+pub fn latest_undo(connection: &Connection, session: &str) -> Result<Option<String>> {
+    let sql = "SELECT label FROM steps JOIN undone ON undone.step = steps.id WHERE session = ? ORDER BY undone.id DESC LIMIT 1";
+    Ok(select::<_, Vec<_>>(connection, sql, [session], |row| Ok(row.get(0)?))?.pop())
+}

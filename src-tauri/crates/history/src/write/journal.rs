@@ -41,7 +41,18 @@ impl History {
         Ok(writing)
     }
 
-    pub(crate) fn apply(&self, _: &Writing, plan: &Plan, objects: &Objects<'_>) -> Result<()> {
+    pub(crate) fn apply(&self, writing: &Writing, plan: &Plan, objects: &Objects<'_>) -> Result<()> {
+        self.apply_moving(writing, plan, objects, None).map(drop)
+    }
+
+    /// With `moved`, the plan is that one move and the folders that it needs. Returns the step's number.
+    pub(super) fn apply_moving(
+        &self,
+        _: &Writing,
+        plan: &Plan,
+        objects: &Objects<'_>,
+        moved: Option<&(TreePath, TreePath)>,
+    ) -> Result<i64> {
         let stage =
             |stage| self.reach(stage).map_err(|source| HistoryError::Write { path: TreePath::default(), source });
         let changes = plan.writes.iter().chain(plan.undone.iter().map(|undone| &undone.change));
@@ -54,8 +65,9 @@ impl History {
             packed.iter().try_for_each(|object| objects::insert(connection, object))?;
             journal::begin(connection, plan)
         })?;
-        let outcome = Transition { history: self, objects, token: plan.token }
-            .run(&plan.writes)
+        let transition = Transition { history: self, objects, token: plan.token };
+        let outcome = moved
+            .map_or_else(|| transition.run(&plan.writes), |(from, to)| transition.rename(&plan.writes, from, to))
             .and_then(|()| stage(Stage::Record))
             .and_then(|()| self.record(plan));
         if outcome.is_err() {
@@ -64,7 +76,7 @@ impl History {
         outcome
     }
 
-    fn record(&self, plan: &Plan) -> Result<()> {
+    fn record(&self, plan: &Plan) -> Result<i64> {
         let place = (plan.kind == StepKind::Tool).then(|| RoundPlace::now(&self.root));
         self.store.write(|connection| {
             pin(connection, &plan.writes, |write| write.after)?;
@@ -81,7 +93,7 @@ impl History {
             if let Some(place) = &place {
                 log::note_round(connection, &plan.origin, place)?;
             }
-            journal::end(connection)
+            journal::end(connection).map(|()| step)
         })
     }
 
@@ -170,7 +182,9 @@ fn pin(connection: &Connection, writes: &[Change], outcome: fn(&Change) -> State
         let seen = if open.is_empty() { write.before } else { lookup.last_seen(&write.path)? };
         if seen != write.before && seen.is_covered() {
             let change = Change { path: write.path.clone(), before: seen, after: write.before };
-            open.iter().try_for_each(|step| log::add_change(connection, step.id, log::author_among(&open), &change))?;
+            for (step, author) in log::recipients(&open) {
+                log::add_change(connection, step.id, author, &change)?;
+            }
         }
         index::put_pin(connection, &write.path, Node::unstamped(outcome(write)))?;
     }

@@ -91,6 +91,25 @@ impl Transition<'_> {
         self.reach(Stage::FlushFolders, &top, || platform::flush(&Vec::from_iter(touched)))
     }
 
+    /// One rename keeps all that a copy would lose: other names, attributes and times.
+    pub fn rename(&self, writes: &[Change], from: &TreePath, to: &TreePath) -> Result<()> {
+        let (moved, parents): (Vec<_>, Vec<_>) =
+            writes.iter().cloned().partition(|write| write.path.is_within(from) || write.path.is_within(to));
+        self.run(&parents)?;
+        self.history.reach(Stage::Replace).map_err(failed(from))?;
+        moved.iter().try_for_each(|write| self.recheck(write, write.before).map(drop))?;
+        let root = &self.history.root;
+        match fs::rename(from.under(root), to.under(root)) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => return self.run(&moved),
+            other => other.map_err(failed(from))?,
+        }
+        // Between two names of one file a rename does nothing.
+        if fs::symlink_metadata(from.under(root)).is_ok() {
+            return self.run(&moved);
+        }
+        self.reach(Stage::FlushFolders, to, || platform::flush(&[from, to].map(|path| path.parent().under(root))))
+    }
+
     fn reach(&self, stage: Stage, path: &TreePath, act: impl FnOnce() -> io::Result<()>) -> Result<()> {
         self.history.reach(stage).and_then(|()| act()).map_err(failed(path))
     }

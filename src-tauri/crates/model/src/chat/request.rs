@@ -6,7 +6,9 @@ use crate::conversation::{Message, Request};
 
 pub fn body(model: &str, request: Request<'_>) -> Vec<u8> {
     let mut body = json!({ "model": model, "stream": true, "stream_options": { "include_usage": true } });
-    body["messages"] = request.messages.iter().map(message).collect();
+    let is_result = |message: &Message| matches!(message, Message::ToolResult { .. });
+    let groups = request.messages.chunk_by(|one, next| is_result(one) && is_result(next));
+    body["messages"] = groups.flat_map(|group| group.iter().map(message).chain(images(group))).collect();
     if !request.tools.is_empty() {
         body["tools"] = (request.tools.iter())
             .map(|tool| {
@@ -26,7 +28,7 @@ fn message(message: &Message) -> Value {
     match message {
         Message::System(text) => json!({ "role": "system", "content": text }),
         Message::User(text) => json!({ "role": "user", "content": text }),
-        Message::ToolResult { call, text } => json!({ "role": "tool", "tool_call_id": call, "content": text }),
+        Message::ToolResult { call, text, .. } => json!({ "role": "tool", "tool_call_id": call, "content": text }),
         Message::Assistant(reply) => {
             let mut message = json!({ "role": "assistant", "content": reply.text });
             if !reply.calls.is_empty() {
@@ -38,6 +40,20 @@ fn message(message: &Message) -> Value {
             message
         }
     }
+}
+
+/// A tool's message holds only text, and nothing may come between the results of one reply, so
+/// their images follow them as the user's.
+fn images(results: &[Message]) -> Option<Value> {
+    let part = |message: &Message| {
+        let Message::ToolResult { image: Some(image), .. } = message else { return None };
+        Some(
+            json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{}", image.media_type, image.data) } }),
+        )
+    };
+    let lead = json!({ "type": "text", "text": "[Note from Belay] The images that you read, in order:" });
+    let parts: Vec<Value> = [lead].into_iter().chain(results.iter().filter_map(part)).collect();
+    (parts.len() > 1).then(|| json!({ "role": "user", "content": parts }))
 }
 
 fn call(call: &ToolCall) -> Value {

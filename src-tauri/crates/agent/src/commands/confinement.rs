@@ -1,0 +1,34 @@
+//! What one session's commands may reach.
+
+use std::path::PathBuf;
+
+use belay_process::Confinement;
+use belay_protocol::Error;
+
+use crate::context::Context;
+use crate::policy::Policy;
+
+/// Call it after the opening scan, which finds the nested repositories.
+pub fn confinement(context: &Context, policy: &Policy, read_only: bool) -> Result<Confinement, Error> {
+    let roots: Vec<PathBuf> = context.roots.all().iter().map(|workspace| workspace.paths.root().to_owned()).collect();
+    let mut confinement = Confinement::usual(&roots);
+    confinement.network = policy.network;
+    confinement.writable.extend(policy.writable.iter().cloned());
+    confinement.hidden.extend(policy.hidden.iter().cloned());
+    confinement.shown.push(context.logs.clone());
+    for (workspace, root) in context.roots.all().iter().zip(roots) {
+        let own = belay_git::checkout_of(&root).map(PathBuf::from);
+        // As a mount point of its own, git's folder cannot be moved aside and replaced.
+        let folders = own.iter().flat_map(|checkout| belay_git::git_folders(checkout)).chain([root.clone()]);
+        if read_only {
+            confinement.read_only.extend(folders);
+            continue;
+        }
+        confinement.writable.extend(folders);
+        confinement.protected.extend(workspace.paths.own_settings());
+        for checkout in own.into_iter().chain(workspace.history.checkouts()?) {
+            confinement.protected.extend(belay_git::trusted_paths(&checkout));
+        }
+    }
+    Ok(confinement)
+}

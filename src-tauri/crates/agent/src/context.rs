@@ -1,0 +1,66 @@
+//! What every call of one round shares.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use belay_history::Origin;
+use belay_protocol::{AgentDefinition, Error, Mode};
+use belay_storage::Originals;
+use belay_workspace::{LicenseChoice, Roots};
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use crate::conversation::Knowledge;
+use crate::jobs::Jobs;
+use crate::ports::{CallResult, Host};
+use crate::terminals::Terminals;
+use crate::wording::cut_marker;
+
+/// No result is larger.
+pub const LARGEST_RESULT: usize = 64 << 10;
+
+pub struct Context {
+    pub roots: Roots,
+    pub session: String,
+    pub round: u32,
+    pub stop: CancellationToken,
+    pub agent_name: String,
+    pub agent: AgentDefinition,
+    pub mode: Mode,
+    pub license: LicenseChoice,
+    /// The model is sent the images that it reads.
+    pub vision: bool,
+    pub originals: Originals,
+    /// The folder of this workspace's command logs, by its canonical path.
+    pub logs: PathBuf,
+    pub host: Arc<dyn Host>,
+    pub jobs: Arc<Jobs>,
+    pub terminals: Arc<Terminals>,
+    pub knowledge: Mutex<Knowledge>,
+}
+
+impl Context {
+    pub(crate) fn origin(&self, label: &str) -> Origin {
+        Origin { session: self.session.clone(), round: self.round, label: label.to_owned() }
+    }
+
+    /// Stores the whole of a result, and returns its id.
+    pub(crate) fn keep_original(&self, whole: &str) -> Result<String, Error> {
+        Ok(self.originals.put(&*self.host.masks().hide_bytes(whole.as_bytes()))?)
+    }
+
+    /// Cuts a result to about `limit` bytes, at a line's end where there is one.
+    pub(crate) fn cut(&self, mut result: CallResult, limit: usize) -> Result<CallResult, Error> {
+        // Masking comes first, or half a secret could stay at the cut.
+        self.host.masks().hide(&mut result.text);
+        if result.text.len() > limit {
+            let id = self.keep_original(&result.text)?;
+            let kept = &result.text[..result.text.floor_char_boundary(limit.saturating_sub(100))];
+            let kept =
+                kept.rsplit_once('\n').map(|(lines, _)| lines).filter(|lines| lines.len() > limit / 2).unwrap_or(kept);
+            result.text = format!("{kept}\n{}", cut_marker(&id));
+            result.detail.original = Some(id);
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,69 @@
+//! The eight file operations as the user's own: typed in the chat, or posted to a route.
+
+use belay_protocol::{Error, ErrorCode};
+use belay_workspace::operations::*;
+use belay_workspace::{Editor, Roots, Writer};
+use serde_json::Value;
+
+use super::reading::ShowFile;
+use crate::tool::{Tool, from_value};
+
+pub const OPERATIONS: [&str; 8] = [
+    "show_file",
+    "create_file",
+    "modify_file",
+    "move_file",
+    "delete_file",
+    "create_directory",
+    "move_directory",
+    "delete_directory",
+];
+
+pub struct Operated {
+    /// For programs.
+    pub answer: Value,
+    /// For people.
+    pub shown: String,
+    /// The same without any secret.
+    pub for_model: String,
+}
+
+/// They are staged unless the call says otherwise, and get no licence header.
+pub fn operate_as_user(roots: &Roots, operation: &str, arguments: Value) -> Result<Operated, Error> {
+    match operation {
+        "show_file" => {
+            let (answer, shown, for_model) = from_value::<ShowFile>(arguments)?.for_user(roots)?;
+            Ok(Operated { answer, shown, for_model })
+        }
+        "create_file" => write::<CreateFile>(roots, arguments, "Wrote"),
+        "modify_file" => write::<ModifyFile>(roots, arguments, "Modified"),
+        "move_file" => write::<MoveFile>(roots, arguments, "Moved"),
+        "delete_file" => write::<DeleteFile>(roots, arguments, "Deleted"),
+        "create_directory" => write::<CreateDirectory>(roots, arguments, "Created the folder"),
+        "move_directory" => write::<MoveDirectory>(roots, arguments, "Moved the folder"),
+        "delete_directory" => write::<DeleteDirectory>(roots, arguments, "Deleted the folder"),
+        _ => Err(Error::new(
+            ErrorCode::NotFound,
+            format!("There is no file operation {operation:?}."),
+            format!("They are {}.", OPERATIONS.join(", ")),
+        )),
+    }
+}
+
+fn write<T: Operation + Tool>(roots: &Roots, arguments: Value, verb: &str) -> Result<Operated, Error> {
+    let operation: T = from_value(arguments)?;
+    let mut editor = Editor::new(roots, Writer::User { action: T::DECLARATION.name });
+    let answer = operation.apply(&mut editor)?;
+    let finished = editor.finish(operation.git() != Some(false))?;
+    let names: Vec<_> = ["path", "from", "to"].iter().filter_map(|key| answer[key].as_str()).collect();
+    let remarks = [
+        Some(format!("{verb} {}{}.", names.join(" to "), if finished.staged { ", and staged that" } else { "" })),
+        answer["remaining_matches"]
+            .as_u64()
+            .filter(|count| *count > 0)
+            .map(|count| format!("Matches that remain: {count}.")),
+        finished.git_problem.clone(),
+    ];
+    let shown = remarks.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    Ok(Operated { answer: complete(answer, &finished), for_model: shown.clone(), shown })
+}

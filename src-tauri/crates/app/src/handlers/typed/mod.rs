@@ -1,0 +1,95 @@
+//! Commands that the user types in the chat.
+
+mod arguments;
+mod completion;
+mod session_commands;
+mod shell;
+mod table;
+
+use std::sync::Arc;
+
+use belay_agent::{OPERATIONS, Operated, operate_as_user, output_for_model};
+use belay_process::cut_middle;
+use belay_protocol::*;
+use table::COMMANDS;
+
+use crate::Result;
+use crate::app::App;
+
+const LONGEST_SHOWN: usize = 1 << 20;
+
+pub fn list(_: &App, _: Nothing) -> Result<Vec<TypedCommand>> {
+    let row = |(name, usage, description): (&str, &str, &str)| TypedCommand {
+        name: name.into(),
+        usage: usage.into(),
+        description: description.into(),
+    };
+    Ok(COMMANDS.map(row).into())
+}
+
+pub fn complete(app: &App, request: CompleteTyped) -> Result<Vec<Completion>> {
+    Ok(completion::complete(&app.workspaces.paths(&request.workspace)?, &request.text))
+}
+
+pub fn run(app: &Arc<App>, RunTyped { workspace, session, text }: RunTyped) -> Result<TypedResult> {
+    let open = app.workspace_for(session.as_deref(), &workspace)?;
+    let (text, id) = (text.trim_start(), format!("typed-{:016x}", getrandom::u64().map_err(Error::internal)?));
+    let (name, rest) =
+        text.strip_prefix('!').map(|rest| ("!", rest)).or(text.split_once(char::is_whitespace)).unwrap_or((text, ""));
+    let name = name.to_lowercase();
+    let mut session = session;
+    let (mut output, for_model) = match name.as_str() {
+        "!" => return shell::start(app, &open, session, (id, text), rest.trim()),
+        "/build" => return shell::start(app, &open, session, (id, text), &shell::build_command(&open, rest)?),
+        "/help" => (table::help(), None),
+        "/undo" | "/redo" => (session_commands::undo_or_redo(app, session.clone(), &name, rest)?, None),
+        "/mode" => (session_commands::mode(app, &open, &mut session, rest)?, None),
+        "/license" => (session_commands::license(app, &open, &mut session, rest)?, None),
+        other => {
+            let operation = other.strip_prefix('/').filter(|name| OPERATIONS.contains(name)).ok_or_else(|| {
+                Error::new(
+                    ErrorCode::NotFound,
+                    format!("There is no command {}.", cut_middle(other, 80)),
+                    "/help lists the commands.",
+                )
+            })?;
+            let roots = app.roots(&open, &app.options(session.as_deref())?)?;
+            let Operated { shown, for_model, .. } =
+                operate_as_user(&roots, operation, arguments::read(operation, rest)?)?;
+            (shown, Some(for_model))
+        }
+    };
+
+    let (masks, mut text) = (app.masks(&open.name)?, text.to_owned());
+    masks.hide(&mut text);
+    masks.hide(&mut output);
+    let session = app.session_or_new(session, &open, &text)?;
+    let for_model = for_model.map(|mut said| {
+        masks.hide(&mut said);
+        // What was typed after these words is a file's content, which may be a secret.
+        let command = [" containing", " replace", " lines", "\n", "{"]
+            .iter()
+            .fold(text.as_str(), |text, word| text.split(word).next().unwrap_or(text));
+        Ok::<_, Error>(format!(
+            "The user typed `{}`.\n{}",
+            command.trim(),
+            output_for_model(&said, &app.originals(&session))?
+        ))
+    });
+    let (for_model, output) = (for_model.transpose()?, cut_middle(&output, LONGEST_SHOWN));
+    app.feed.append(
+        &session,
+        EventBody::TypedStart { id: id.clone(), text: cut_middle(&text, LONGEST_SHOWN), job: None },
+    )?;
+    app.feed.append(
+        &session,
+        EventBody::TypedEnd {
+            id: id.clone(),
+            outcome: Outcome::Done,
+            output: output.clone(),
+            exit_code: None,
+            for_model,
+        },
+    )?;
+    Ok(TypedResult { session, id, job: None, output })
+}

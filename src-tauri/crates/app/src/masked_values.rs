@@ -1,0 +1,65 @@
+//! The values that the user typed for `write_env_file`. They are kept in an owner-only file beside
+//! the workspace's history, which holds them anyway, so that they stay masked ever after.
+
+use std::path::{Path, PathBuf};
+
+use belay_process::Masks;
+use belay_storage::{FileLock, read_document, write_document};
+use belay_workspace::dotenv::quote;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::folders::Folders;
+
+const FORMAT: u32 = 1;
+/// A shorter value is masked only beside its key, as masking it everywhere would garble ordinary text.
+const SHORTEST: usize = 6;
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Entry {
+    key: String,
+    value: String,
+}
+
+pub struct MaskedValues(PathBuf);
+
+impl MaskedValues {
+    pub fn of(folders: &Folders, workspace: impl AsRef<Path>) -> Self {
+        Self(folders.of_workspace(workspace.as_ref()).join("masked.json"))
+    }
+
+    fn entries(&self) -> Result<Vec<Entry>> {
+        Ok(read_document(&self.0, FORMAT)?.unwrap_or_default())
+    }
+
+    pub fn add(&self, key: &str, value: &str) -> Result<()> {
+        let _alone = FileLock::wait(&self.0.with_extension("lock"))?;
+        let (mut entries, entry) = (self.entries()?, Entry { key: key.to_owned(), value: value.to_owned() });
+        if !entries.contains(&entry) {
+            entries.push(entry);
+        }
+        Ok(write_document(&self.0, FORMAT, &entries)?)
+    }
+
+    /// No mask spans lines, so a masked text keeps its line numbers. No two have one stand-in, so it can be revealed again.
+    pub fn masks(&self) -> Result<Masks> {
+        let (mut masks, mut named) = (Masks::default(), Vec::new());
+        for Entry { key, value } in self.entries()? {
+            let quoted = quote(&value);
+            let written =
+                quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|written| *written != value);
+            let forms = written
+                .into_iter()
+                .chain(value.lines())
+                .filter(|form| form.len() >= SHORTEST && !form.starts_with("-----"));
+            let beside_key = (value.len() < SHORTEST).then(|| (format!("{key}="), quoted.as_str()));
+            for (lead, form) in forms.map(|form| (String::new(), form)).chain(beside_key) {
+                named.push(key.clone());
+                let count = named.iter().filter(|name| **name == key).count();
+                let number = if count > 1 { format!(" {count}") } else { String::new() };
+                masks.add(&format!("{lead}{form}"), &format!("{lead}[hidden: {key}{number}]"));
+            }
+        }
+        Ok(masks)
+    }
+}

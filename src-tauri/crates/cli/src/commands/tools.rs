@@ -1,0 +1,39 @@
+//! `belay tools` and `belay trust`.
+
+use belay_protocol::{ListTools, SetTrust, ToolStatus, WorkspaceInfo};
+
+use crate::arguments::Acting;
+use crate::client::{Client, Result, Status};
+use crate::printing::*;
+
+pub async fn list(client: &Client, Acting { agent, mode, trust }: Acting) -> Result<Status> {
+    let request = ListTools { workspace: client.workspace.clone(), session: None, agent, mode, trust };
+    let tools: Vec<ToolStatus> = client.call("agents.tools", request).await?;
+    if client.json {
+        out_json(&tools);
+        return Ok(Status::Done);
+    }
+    let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
+    for tool in &tools {
+        let (sign, remark) = match tool.gate.zip(tool.reason.as_ref()) {
+            Some((gate, reason)) => (paint(RED, "✗"), format!("{}: {reason}", format!("{gate:?}").to_lowercase())),
+            None => (paint(GREEN, "✓"), if tool.on_demand { "on demand".to_owned() } else { String::new() }),
+        };
+        out_line(
+            format!("{sign} {:width$}  {}", tool.name, if remark.is_empty() { remark } else { paint(DIM, remark) })
+                .trim_end(),
+        );
+    }
+    Ok(Status::Done)
+}
+
+pub async fn trust(client: &Client, trusted: bool) -> Result<Status> {
+    let info: WorkspaceInfo =
+        client.call("workspace.trust", SetTrust { workspace: client.workspace.clone(), trusted }).await?;
+    match trusted {
+        _ if client.json => out_json(&info),
+        true => out_line(format_args!("{} is trusted: its own settings take effect.", plain(&info.path))),
+        false => out_line(format_args!("{} is not trusted: its own settings are passed over.", plain(&info.path))),
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,78 @@
+//! The variables that Belay's children get: the user's own, less Belay's keys and its bundle's.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::platform;
+
+pub type Variables = BTreeMap<OsString, OsString>;
+
+const SECRET: [&str; 1] = ["BELAY_API_KEY"];
+/// They describe the probing shell, and not the user.
+const PASSING: [&str; 6] = ["_", "OLDPWD", "PS1", "PWD", "SHLVL", "HISTFILE"];
+/// What an AppImage's runtime and its start-up hooks set without naming the bundle's folder.
+const BUNDLE: [&str; 8] =
+    ["APPDIR", "APPIMAGE", "ARGV0", "OWD", "GDK_BACKEND", "GTK_THEME", "GTK_PATH", "PYTHONDONTWRITEBYTECODE"];
+
+/// An app that a launcher starts has a bare PATH, so the user's login shell is asked, once.
+pub fn login_environment() -> &'static Variables {
+    static FOUND: OnceLock<Variables> = OnceLock::new();
+    FOUND.get_or_init(|| {
+        let own = without_belay(std::env::vars_os().collect());
+        let login = platform::probe_login(&own).unwrap_or_default();
+        without_belay(merge(own, login))
+    })
+}
+
+pub fn variable(name: &str) -> Option<&'static OsStr> {
+    // Windows spells it "Path".
+    let is_named = |key: &OsStr| if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name };
+    let found = login_environment().iter().find(|(key, _)| is_named(key));
+    found.map(|(_, value)| value.as_os_str()).filter(|value| !value.is_empty())
+}
+
+/// The first program of this name on the user's PATH. A relative entry would find the workspace's own.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let folders = std::env::split_paths(variable("PATH")?).filter(|folder| folder.is_absolute());
+    folders
+        .flat_map(|folder| platform::PROGRAM_SUFFIXES.iter().map(move |suffix| folder.join(format!("{name}{suffix}"))))
+        .find(|path| path.is_file())
+}
+
+fn without_belay(mut variables: Variables) -> Variables {
+    variables.retain(|name, _| !SECRET.iter().any(|secret| name == secret));
+    let Some(bundle) =
+        variables.get(OsStr::new("APPDIR")).map(PathBuf::from).filter(|folder| folder.parent().is_some())
+    else {
+        return variables;
+    };
+    variables.retain(|name, value| {
+        let inside = |entry: &Path| entry.starts_with(&bundle);
+        if std::env::split_paths(value).any(|entry| inside(&entry)) {
+            let rest = std::env::split_paths(value).filter(|entry| !inside(entry) && !entry.as_os_str().is_empty());
+            *value = std::env::join_paths(rest).unwrap_or_default();
+            return !value.is_empty();
+        }
+        !BUNDLE.iter().any(|known| name == known)
+    });
+    variables
+}
+
+/// Started from a terminal, Belay's own variables are the user's latest word: an activated
+/// virtual environment, say. Started from a launcher, they are mere defaults.
+fn merge(own: Variables, mut login: Variables) -> Variables {
+    login.retain(|name, _| !PASSING.iter().any(|passing| name == passing));
+    let from_terminal = own.get(OsStr::new("TERM")).is_some_and(|kind| kind != "dumb");
+    let [own_path, mut added] = [&own, &login].map(|variables| {
+        variables.get(OsStr::new("PATH")).into_iter().flat_map(std::env::split_paths).collect::<Vec<_>>()
+    });
+    added.retain(|entry| !own_path.contains(entry));
+    let path = (!added.is_empty()).then(|| if from_terminal { [own_path, added] } else { [added, own_path] }.concat());
+    login.remove(OsStr::new("PATH"));
+    let mut merged: Variables =
+        if from_terminal { login.into_iter().chain(own).collect() } else { own.into_iter().chain(login).collect() };
+    merged.extend(path.and_then(|entries| std::env::join_paths(entries).ok()).map(|path| ("PATH".into(), path)));
+    merged
+}

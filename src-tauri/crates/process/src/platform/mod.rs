@@ -1,0 +1,21 @@
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(all(unix, not(target_os = "linux")))]
+mod macos;
+#[cfg(unix)]
+mod tree;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+pub use linux::open_external_terminal;
+#[cfg(all(unix, not(target_os = "linux")))]
+pub use macos::open_external_terminal;
+#[cfg(unix)]
+pub use tree::{Shell, Tree};
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;

@@ -1,0 +1,145 @@
+//! A shell and all that it started, on Linux and macOS.
+
+use std::collections::BTreeSet;
+use std::io::{self, PipeWriter, Write};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use process_wrap::std::ChildWrapper;
+use rustix::process::{Pid, Signal, kill_process};
+
+#[cfg(target_os = "linux")]
+use super::linux::{processes, wait_for_exit};
+#[cfg(not(target_os = "linux"))]
+use super::macos::{processes, wait_for_exit};
+use super::unix::spawn_session;
+
+pub type Shell = Box<dyn ChildWrapper>;
+
+const GRACE: Duration = Duration::from_secs(2);
+/// A process in an uninterruptible wait dies only when that ends.
+const LAST_PATIENCE: Duration = Duration::from_secs(5);
+const MARK: &str = "BELAY_JOB";
+
+/// It keeps the latest line of process groups. When its input ends, Belay is gone, however it went.
+const GUARD: &str = r#"while read -r line; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+for round in 1 2; do
+  for file in $(grep -lz "^$0" /proc/[0-9]*/environ); do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
+done"#;
+
+static OWNER: LazyLock<String> =
+    LazyLock::new(|| format!("{}.{}.", std::process::id(), belay_storage::now_milliseconds()));
+static GUARDED: Mutex<(BTreeSet<u32>, Option<PipeWriter>)> = Mutex::new((BTreeSet::new(), None));
+
+fn guard(change: impl FnOnce(&mut BTreeSet<u32>) -> bool) -> io::Result<()> {
+    let (groups, input) = &mut *GUARDED.lock();
+    change(groups);
+    let line = groups.iter().map(|group| format!("{group} ")).chain(["\n".to_owned()]).collect::<String>();
+    if input.as_mut().is_some_and(|input| input.write_all(line.as_bytes()).is_ok()) {
+        return Ok(());
+    }
+    let (reader, writer) = io::pipe()?;
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", GUARD, &format!("{MARK}={}", *OWNER)]).env_clear().current_dir("/");
+    command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
+    spawn_session(command)?;
+    input.insert(writer).write_all(line.as_bytes())
+}
+
+/// Its members are the shell's session. Ending it also reaches their descendants, and on Linux
+/// whatever carries its mark in its environment, which finds a daemon that has left both.
+pub struct Tree {
+    leader: u32,
+    /// None for a terminal, from which a user may start what should outlive it.
+    mark: Option<String>,
+    started: Instant,
+    /// Its numbers may be another's by now.
+    released: AtomicBool,
+}
+
+impl Tree {
+    pub fn spawn(mut command: Command) -> io::Result<(Shell, Self)> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        guard(|_| false)?;
+        let value = format!("{}{}", *OWNER, COUNT.fetch_add(1, Relaxed));
+        command.env(MARK, &value);
+        let shell = spawn_session(command)?;
+        let tree = Self::guarded(shell.id(), Some(format!("{MARK}={value}")))?;
+        Ok((shell, tree))
+    }
+
+    pub fn of_terminal(shell: &dyn portable_pty::Child) -> io::Result<Self> {
+        Self::guarded(shell.process_id().ok_or_else(|| io::Error::other("its shell has no process id"))?, None)
+    }
+
+    fn guarded(leader: u32, mark: Option<String>) -> io::Result<Self> {
+        guard(|groups| groups.insert(leader))?;
+        Ok(Self { leader, mark, started: Instant::now(), released: AtomicBool::new(false) })
+    }
+
+    fn a_member(&self) -> Option<u32> {
+        // So soon, the numbers of processes cannot have gone all the way round.
+        let born_after = (self.started.elapsed() < Duration::from_secs(1)).then_some(self.leader);
+        processes(born_after, None).into_iter().find(|(.., session, _)| *session == self.leader).map(|(pid, ..)| pid)
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.a_member().is_some()
+    }
+
+    pub fn wait(&self) {
+        while let Some(member) = self.a_member() {
+            wait_for_exit(member);
+        }
+    }
+
+    /// `known` are earlier findings, whose parents may have gone since.
+    fn everything(&self, known: &BTreeSet<u32>) -> BTreeSet<u32> {
+        let all = if self.released.load(Relaxed) { Vec::new() } else { processes(None, self.mark.as_deref()) };
+        let mut found = BTreeSet::new();
+        loop {
+            let before = found.len();
+            for (pid, parent, session, marked) in &all {
+                let descends = self.mark.is_some() && found.contains(parent);
+                if *session == self.leader || *marked || descends || known.contains(pid) {
+                    found.insert(*pid);
+                }
+            }
+            if found.len() == before {
+                return found;
+            }
+        }
+    }
+
+    /// Asks, waits out the grace, then insists.
+    pub fn end(&self) {
+        let signal = |members: &BTreeSet<u32>, signal| {
+            // It fails only for one that is gone already, or that has become another user's.
+            for pid in members.iter().filter_map(|pid| Pid::from_raw(*pid as i32)) {
+                let _ = kill_process(pid, signal);
+            }
+        };
+        let (asked, mut members) = (Instant::now(), self.everything(&BTreeSet::new()));
+        signal(&members, if self.mark.is_some() { Signal::TERM } else { Signal::HUP });
+        signal(&members, Signal::CONT);
+        // Nothing portable signals the end of a process that is not our child, so they are looked at in steps.
+        while !members.is_empty() && asked.elapsed() < GRACE + LAST_PATIENCE {
+            std::thread::sleep(Duration::from_millis(20));
+            members = self.everything(&members);
+            if asked.elapsed() >= GRACE {
+                signal(&members, Signal::KILL);
+            }
+        }
+    }
+
+    pub fn release(&self) {
+        self.released.store(true, Relaxed);
+        // A guard that cannot be started has no old list either.
+        let _ = guard(|groups| groups.remove(&self.leader));
+    }
+}

@@ -1,0 +1,94 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::os::windows::io::{AsRawHandle, RawHandle};
+use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+
+use base64::Engine;
+use parking_lot::Mutex;
+use portable_pty::MasterPty;
+use win32job::{ExtendedLimitInfo, Job};
+
+pub const SHELL_NAME: &str = "powershell";
+pub const PROGRAM_SUFFIXES: &[&str] = &[".exe", ".cmd", ".bat"];
+const CREATE_NEW_CONSOLE: u32 = 0x10;
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+type Variables = BTreeMap<OsString, OsString>;
+pub type Shell = Child;
+
+pub fn shell(script: &str) -> (OsString, Vec<String>) {
+    let script = format!("[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); {script}");
+    (SHELL_NAME.into(), ["-NoLogo", "-NoProfile", "-NonInteractive", "-Command", &script].map(str::to_owned).into())
+}
+
+pub fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or(-1)
+}
+
+pub fn interactive_shell(_: &Variables) -> PathBuf {
+    SHELL_NAME.into()
+}
+
+/// A console has no foreground process to ask for.
+pub fn is_busy(_: &(dyn MasterPty + Send), _: u32) -> bool {
+    false
+}
+
+/// A launcher hands on the user's whole environment here.
+pub fn probe_login(_: &Variables) -> Option<Variables> {
+    None
+}
+
+pub fn open_external_terminal(script: &str, folder: &Path, variables: &Variables) -> io::Result<()> {
+    let wide: Vec<u8> = script.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut command = Command::new(SHELL_NAME);
+    command.args(["-NoLogo", "-NoExit", "-EncodedCommand", &base64::prelude::BASE64_STANDARD.encode(wide)]);
+    command.current_dir(folder).env_clear().envs(variables).creation_flags(CREATE_NEW_CONSOLE).spawn().map(drop)
+}
+
+/// A job object, whose processes the system ends when its handle closes: so also when Belay dies.
+pub struct Tree(Mutex<Option<Job>>);
+
+impl Tree {
+    pub fn spawn(mut command: Command) -> io::Result<(Shell, Self)> {
+        let mut shell = command.creation_flags(CREATE_NO_WINDOW).spawn()?;
+        // PowerShell takes far longer to start than this does, so it has started nothing yet.
+        match Self::holding(shell.as_raw_handle()) {
+            Ok(tree) => Ok((shell, tree)),
+            Err(error) => shell.kill().and(Err(error)),
+        }
+    }
+
+    pub fn of_terminal(shell: &dyn portable_pty::Child) -> io::Result<Self> {
+        Self::holding(shell.as_raw_handle().ok_or_else(|| io::Error::other("its shell has no handle"))?)
+    }
+
+    fn holding(process: RawHandle) -> io::Result<Self> {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        job.assign_process(process as isize)?;
+        Ok(Self(Mutex::new(Some(job))))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.0.lock().as_ref().is_some_and(|job| job.query_process_id_list().is_ok_and(|members| !members.is_empty()))
+    }
+
+    /// Only a job whose shell has exited is waited for in this way.
+    pub fn wait(&self) {
+        while self.is_alive() {
+            std::thread::sleep(std::time::Duration::from_millis(250));
+        }
+    }
+
+    /// A program without a window cannot be asked first.
+    pub fn end(&self) {
+        self.0.lock().take();
+    }
+
+    pub fn release(&self) {
+        self.end();
+    }
+}

@@ -1,0 +1,87 @@
+//! What a command may reach, in words that each sandbox translates.
+
+use std::path::{Path, PathBuf};
+
+use crate::environment::{find_program, variable};
+
+/// A later list overrules an earlier one. All else can be read and not written.
+#[derive(Clone, Debug, Default)]
+pub struct Confinement {
+    pub writable: Vec<PathBuf>,
+    /// Whole folders that are not written even where they lie in a writable one, such as the temp folder.
+    pub read_only: Vec<PathBuf>,
+    /// Paths within a workspace that are not written. They need not exist.
+    pub protected: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
+    /// Folders within a hidden one that can be read.
+    pub shown: Vec<PathBuf>,
+    pub network: bool,
+}
+
+/// A program, the variable that moves its folder, that folder's usual place in the home folder,
+/// and the caches within. Programs and settings that lie beside them stay read-only.
+const CACHES: [(&str, &str, &str, &[&str]); 12] = [
+    ("", "XDG_CACHE_HOME", if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }, &[""]),
+    ("cargo", "CARGO_HOME", ".cargo", &["registry", "git", ".package-cache", ".package-cache-mutate", ".global-cache"]),
+    ("npm", "npm_config_cache", ".npm", &[""]),
+    ("pnpm", "PNPM_HOME", if cfg!(target_os = "macos") { "Library/pnpm" } else { ".local/share/pnpm" }, &["store"]),
+    ("yarn", "YARN_GLOBAL_FOLDER", ".yarn/berry", &[""]),
+    ("bun", "BUN_INSTALL", ".bun", &["install/cache"]),
+    ("uv", "UV_CACHE_DIR", ".cache/uv", &[""]),
+    ("go", "GOPATH", "go", &["pkg"]),
+    ("mvn", "", ".m2", &["repository"]),
+    ("java", "GRADLE_USER_HOME", ".gradle", &["caches", "daemon", "native", "wrapper", ".tmp"]),
+    ("dotnet", "NUGET_PACKAGES", ".nuget/packages", &[""]),
+    ("ccache", "CCACHE_DIR", ".cache/ccache", &[""]),
+];
+const MORE_CACHES: [&str; 6] =
+    ["TMPDIR", "CARGO_TARGET_DIR", "GOCACHE", "GOMODCACHE", "PIP_CACHE_DIR", "NPM_CONFIG_CACHE"];
+
+impl Confinement {
+    /// Temp folders and package caches are writable, and the sockets through which a command could
+    /// start another outside are hidden.
+    ///
+    /// A command could not make a cache's folder in the read-only home, so that is made here for
+    /// each installed program, unless it would lie in one of `workspaces`.
+    pub fn usual(workspaces: &[PathBuf]) -> Self {
+        let folder = |name: &str| variable(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let mut writable: Vec<PathBuf> = ["/tmp", "/var/tmp", "/dev/shm"].map(PathBuf::from).into();
+        writable.extend(MORE_CACHES.into_iter().filter_map(folder));
+        for (program, name, usual, caches) in CACHES {
+            let Some(base) = folder(name).or_else(|| Some(folder("HOME")?.join(usual))) else { continue };
+            let paths: Vec<_> = caches.iter().map(|cache| base.join(cache)).collect();
+            let is_wanted = || program.is_empty() || find_program(program).is_some();
+            if !paths[0].exists() && !workspaces.iter().any(|root| base.starts_with(root)) && is_wanted() {
+                // Without it, the program says for itself that it has no cache.
+                let folders = paths.iter().zip(caches).filter(|(_, name)| !name.starts_with('.'));
+                folders.for_each(|(path, _)| drop(std::fs::create_dir_all(path)));
+            }
+            writable.extend(paths);
+        }
+
+        let address = variable("DBUS_SESSION_BUS_ADDRESS").and_then(|value| value.to_str()).unwrap_or_default();
+        let buses = address.split([';', ',', ':']).filter_map(|part| part.strip_prefix("path=")).map(PathBuf::from);
+        let runtime = folder("XDG_RUNTIME_DIR").into_iter().chain(runtime_folder());
+        let sockets = runtime.flat_map(|base| ["bus", "systemd", "docker.sock", "podman"].map(|name| base.join(name)));
+        let system = ["/run/dbus/system_bus_socket", "/run/systemd/private", "/var/run/docker.sock"].map(PathBuf::from);
+        Self { writable, hidden: buses.chain(sockets).chain(system).collect(), network: true, ..Self::default() }
+    }
+}
+
+#[cfg(unix)]
+fn runtime_folder() -> Option<PathBuf> {
+    Some(format!("/run/user/{}", rustix::process::getuid().as_raw()).into())
+}
+
+#[cfg(not(unix))]
+fn runtime_folder() -> Option<PathBuf> {
+    None
+}
+
+/// Those that exist, with no link on their way, each once and a folder before what it holds.
+pub(super) fn existing(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut found: Vec<_> = paths.iter().filter_map(|path| Path::canonicalize(path).ok()).collect();
+    found.sort();
+    found.dedup();
+    found
+}
