@@ -65,7 +65,7 @@ export function StatusBar({
         </button>
       </Tooltip>
       {runningJobs > 0 && (
-        <button type="button" className={styles.statusItem} onClick={() => onShowJobs()}>
+        <button type="button" className={styles.statusItem} onClick={onShowJobs}>
           <Activity size={12} color="var(--info)" aria-hidden />
           {countOf(runningJobs, "job")} running
         </button>

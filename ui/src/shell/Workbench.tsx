@@ -220,7 +220,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
         activePath={activePath}
         runningJobs={panel.jobs.running.length}
         onOpenSettings={actions.openSettings}
-        onShowJobs={panel.showJob}
+        onShowJobs={() => panel.showJob(panel.jobs.running[0]?.pid)}
       />
       <Spotlight
         places={{

@@ -3,7 +3,7 @@ import type { UndoReport, WireError } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
 import { countOf } from "../../../kit/format";
-import { FilePreview, Option, Warning } from "./parts";
+import { FilePreview, Option, StopJobsOption, Warning } from "./parts";
 import styles from "./parts.module.css";
 
 /** What reverting would do, or why that is not known. */
@@ -12,16 +12,24 @@ export interface FilesSince {
   error?: WireError;
 }
 
+export interface CheckpointChoice {
+  revert_files: boolean;
+  stop_jobs: boolean;
+}
+
 interface Props {
   round: number;
   since: FilesSince;
-  answer(files: "revert" | "keep" | null): void;
+  answer(choice: CheckpointChoice | null): void;
 }
 
 export function CheckpointDialog({ round, since: { report, error }, answer }: Props): ReactNode {
   const count = new Set([...(report?.files ?? []), ...(report?.conflicts ?? [])].map(({ path }) => path)).size;
   const changed = report !== undefined && (count > 0 || report.rounds.length > 0);
   const [revert, setRevert] = useState(changed);
+  const [stopJobs, setStopJobs] = useState(true);
+  const jobs = report?.running_jobs ?? [];
+  const choice = { revert_files: revert, stop_jobs: revert && stopJobs && jobs.length > 0 };
   const action = revert ? "Restore and revert files" : "Restore and keep files";
 
   return (
@@ -33,7 +41,7 @@ export function CheckpointDialog({ round, since: { report, error }, answer }: Pr
       footer={
         <>
           <Button onClick={() => answer(null)}>Cancel</Button>
-          <Button variant="primary" data-autofocus onClick={() => answer(revert ? "revert" : "keep")}>
+          <Button variant="primary" data-autofocus onClick={() => answer(choice)}>
             {changed || error ? action : "Restore"}
           </Button>
         </>
@@ -66,6 +74,7 @@ export function CheckpointDialog({ round, since: { report, error }, answer }: Pr
               Keep the files as they are
             </Option>
           </fieldset>
+          {revert && jobs.length > 0 && <StopJobsOption jobs={jobs} checked={stopJobs} onChange={setStopJobs} />}
           {revert && report.kept_files > 0 && (
             <Warning>This takes back changes that you kept, in {countOf(report.kept_files, "file")}.</Warning>
           )}

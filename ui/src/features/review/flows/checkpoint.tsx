@@ -2,7 +2,7 @@ import { call, type Resolution, toWireError, type UndoReport } from "../../../ap
 import { flushBuffers } from "../../../kit/buffers";
 import { showToast } from "../../../kit/toast";
 import { ask, offeringToStop, perform } from "./ask";
-import { CheckpointDialog, type FilesSince } from "./CheckpointDialog";
+import { type CheckpointChoice, CheckpointDialog, type FilesSince } from "./CheckpointDialog";
 import { redo } from "./redo";
 import { detailOf, settle } from "./settle";
 import { changedNothing, subjectOf } from "./words";
@@ -20,20 +20,22 @@ export function restoreCheckpoint(session: string, round: number): Promise<strin
       (thrown: unknown) => ({ error: toWireError(thrown) }),
     );
     if (!since) return null;
-    const files = await ask<"revert" | "keep">((answer) => (
+    const choice = await ask<CheckpointChoice>((answer) => (
       <CheckpointDialog round={round} since={since} answer={answer} />
     ));
-    if (!files) return null;
+    if (!choice) return null;
+    const target = { session, round, ...choice };
 
     let prompt: string | null = null;
     async function restore(resolutions: Resolution[]): Promise<UndoReport | null> {
-      const parameters = { session, round, revert_files: files === "revert", resolutions };
+      const parameters = { ...target, resolutions };
       const result = await sender((stop_round) => call("sessions.restore_checkpoint", { ...parameters, stop_round }));
       if (result?.restored) prompt = result.prompt;
       return result?.undo ?? null;
     }
 
-    const undo = files === "revert" && since.report ? await settle("Revert", since.report, restore) : await restore([]);
+    const undo =
+      choice.revert_files && since.report ? await settle("Revert", since.report, restore) : await restore([]);
     if (prompt === null) return null;
     if (undo && !changedNothing(undo)) {
       const action = { label: "Redo files", run: () => redo({ session }) };

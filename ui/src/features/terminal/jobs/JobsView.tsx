@@ -23,7 +23,7 @@ export function JobsView({ workspace, jobs, shown, reveal, onOpenFile }: JobsVie
   const selected = list?.find(({ pid }) => pid === wanted) ?? running[0] ?? list?.[0];
   const select = (pid: number): void => setChoice({ pid, after: reveal });
   // A job that is being read stays on show when it ends, and when another starts.
-  if (selected && wanted === undefined) select(selected.pid);
+  if (shown && selected && wanted === undefined) select(selected.pid);
 
   if (error) return <ErrorState error={error} onRetry={reload} />;
   if (!list) return <Loading />;
