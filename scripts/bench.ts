@@ -3,16 +3,17 @@ import { parseArgs } from "node:util";
 import { groups, runGroups } from "../tests/bench";
 import { meetsTarget, table } from "../tests/bench/figures";
 import { buildPrograms } from "./lib/build";
-import { git, gnuTime } from "./lib/packages";
+import { bubblewrap, git, gnuTime, ripgrep } from "./lib/packages";
 import { builtProgram } from "./lib/paths";
 import { setUp } from "./lib/setup";
 import { Problem, select } from "./lib/task";
 
-const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--large]
+const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [--large]
 
-  GROUP      ${groups.map((group) => group.name).join(", ")} (default: all)
-  --files N  the size of the generated tree (default: 50000)
-  --large    once more in a tree ten times that size
+  GROUP          ${groups.map((group) => group.name).join(", ")} (default: all)
+  --files N      the size of the generated tree (default: 50000)
+  --megabytes N  the size of the long file, and of the long output (default: 1000)
+  --large        once more in a tree ten times that size
 
 BELAY_BIN names a program to measure in place of a fresh release build.`;
 
@@ -20,31 +21,35 @@ BELAY_BIN names a program to measure in place of a fresh release build.`;
 const LARGEST_TREE = 499_998;
 
 export async function main(args: string[]): Promise<number> {
-  const { names, files, large } = readArguments(args);
+  const { names, files, megabytes, large } = readArguments(args);
   const chosen = select(groups, names);
-  await setUp([git, gnuTime]);
+  await setUp([git, gnuTime, bubblewrap, ripgrep]);
   if (!process.env.BELAY_BIN) {
     await buildPrograms("release", { desktop: false });
     process.env.BELAY_BIN = builtProgram("release", "belay");
   }
 
   const tenfold = large ? [{ files: Math.min(files * 10, LARGEST_TREE), runs: 1 }] : [];
-  const figures = await runGroups(chosen, [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold]);
+  const figures = await runGroups(chosen, [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold], megabytes);
   const count = (verdict: boolean): number => figures.filter((figure) => meetsTarget(figure) === verdict).length;
   console.log(`\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}\n`);
   console.log(`${table(figures)}\n\nTargets: ${count(true)} met, ${count(false)} missed`);
   return 0;
 }
 
-function readArguments(args: string[]): { names: string[]; files: number; large: boolean } {
+function readArguments(args: string[]): { names: string[]; files: number; megabytes: number; large: boolean } {
   try {
     const options = {
       files: { type: "string", default: "50000" },
+      megabytes: { type: "string", default: "1000" },
       large: { type: "boolean", default: false },
     } as const;
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
-    if (!/^[1-9]\d*$/.test(values.files)) throw new Error("--files takes a positive whole number.");
-    return { names: positionals, files: Number(values.files), large: values.large };
+    const size = (name: "files" | "megabytes"): number => {
+      if (!/^[1-9]\d*$/.test(values[name])) throw new Error(`--${name} takes a positive whole number.`);
+      return Number(values[name]);
+    };
+    return { names: positionals, files: size("files"), megabytes: size("megabytes"), large: values.large };
   } catch (error) {
     throw new Problem(`${(error as Error).message}\n\n${USAGE}`, 2);
   }

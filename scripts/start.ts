@@ -5,7 +5,7 @@ import { withoutNpm } from "./lib/environment";
 import { webView } from "./lib/packages";
 import { builtProgram } from "./lib/paths";
 import { type Command, run, succeeds } from "./lib/run";
-import { setUp } from "./lib/setup";
+import { offerSandbox, setUp } from "./lib/setup";
 import { announce } from "./lib/task";
 
 const cli = builtProgram("release", "belay");
@@ -17,6 +17,7 @@ export async function main(args: string[]): Promise<number> {
   const mayOpenWindow = args.length === 0 || folder !== undefined;
   const desktop = mayOpenWindow && hasDisplay();
   await setUp(desktop ? webView : []);
+  await offerSandbox();
   await buildPrograms("release", { desktop });
 
   let command: Command = [cli, ...args];

@@ -15,8 +15,12 @@ function program(name: string, packages: Partial<Need["packages"]> = {}): Need {
   return {
     name,
     isMet: () => findOnPath(name) !== undefined,
-    packages: { "apt-get": name, dnf: name, pacman: name, zypper: name, ...packages },
+    packages: { ...everywhere(name), ...packages },
   };
+}
+
+function everywhere(name: string): Need["packages"] {
+  return { "apt-get": name, dnf: name, pacman: name, zypper: name };
 }
 
 function library(name: string, debian: string, arch: string): Need {
@@ -67,6 +71,20 @@ export const processList: Need = program("ps", {
   pacman: "procps-ng",
   zypper: "procps",
 });
+export const bubblewrap: Need = program("bwrap", everywhere("bubblewrap"));
+
+/** The toolchains of the projects that commands are tested on. Cargo and npm are there already. */
+export const toolchains: Need[] = [
+  program("make"),
+  program("go", { "apt-get": "golang-go", dnf: "golang" }),
+  {
+    name: "python3 with venv",
+    isMet: () => succeeds("python3", "-c", "import venv, ensurepip"),
+    packages: { "apt-get": "python3-venv", dnf: "python3", pacman: "python", zypper: "python3" },
+  },
+];
+
+export const ripgrep: Need = program("rg", everywhere("ripgrep"));
 export const git: Need = program("git");
 export const gnuTime: Need = program("time");
 export const chromium: Need = { ...program("chromium"), isMet: () => findChromium() !== undefined };

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
-import { chromium, compiler, installCommands, MANAGERS, type Need } from "./packages";
-import { findChromium, findOnPath } from "./paths";
+import { bubblewrap, chromium, compiler, installCommands, MANAGERS, type Need } from "./packages";
+import { findChromium, findOnPath, targetFolder } from "./paths";
 import { type Command, run, runStep, succeeds, tool, wasInterrupted } from "./run";
 import { announce, Problem } from "./task";
 
@@ -21,6 +21,20 @@ export async function setUp(needs: Need[] = []): Promise<void> {
     );
   }
   await installSystemPackages([...compiler, ...needs]);
+}
+
+/** Belay runs without bubblewrap too, so a failure stops nothing, and is not met again at every start. */
+export async function offerSandbox(): Promise<void> {
+  const tried = join(targetFolder, "bubblewrap-offered");
+  if (existsSync(tried)) return;
+  try {
+    await installSystemPackages([bubblewrap]);
+  } catch (error) {
+    if (!(error instanceof Problem) || wasInterrupted(error.status)) throw error;
+    console.error("Belay goes on without bubblewrap, so its sandbox is weaker or absent. See `belay doctor`.");
+    mkdirSync(targetFolder, { recursive: true });
+    writeFileSync(tried, "");
+  }
 }
 
 function hasWindowsCompiler(): boolean {

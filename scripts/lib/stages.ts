@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildUi } from "./build";
 import type { Environment } from "./environment";
-import { git, keychain, type Need, processList, webView, windowDriver } from "./packages";
+import { bubblewrap, git, keychain, type Need, processList, toolchains, webView, windowDriver } from "./packages";
 import { type Command, type RunOptions, run, runStep, tool, wasInterrupted } from "./run";
 import { installChromium, installRustComponent } from "./setup";
 import { fromCargo, fromPlaywright, fromVitest, NONE, settle, sum, type Tally } from "./tally";
@@ -45,7 +45,7 @@ export const stages: Stage[] = [
     prepare: () => installRustComponent("clippy"),
     run: checks(cargo("clippy", "--all-targets", "--", "-D", "warnings")),
   },
-  { name: "rust", after: "bundle", needs: [...webView, git, processList], run: cargoTests },
+  { name: "rust", after: "bundle", needs: [...webView, git, processList, bubblewrap], run: cargoTests },
   {
     name: "build",
     after: "bundle",
@@ -58,13 +58,13 @@ export const stages: Stage[] = [
   {
     name: "cli",
     after: BELAY_BIN ? undefined : "build",
-    needs: [git, processList, ...keychain],
+    needs: [git, processList, bubblewrap, ...toolchains, ...keychain],
     run: playwright("tests/cli"),
   },
   {
     name: "browser",
     after: BELAY_BIN ? (BELAY_UI_DIR ? undefined : "bundle") : "build",
-    needs: [git],
+    needs: [git, processList, bubblewrap],
     async prepare({ environment }) {
       environment.BELAY_CHROMIUM = await installChromium();
     },
@@ -73,7 +73,7 @@ export const stages: Stage[] = [
   {
     name: "desktop",
     after: BELAY_DESKTOP_BIN ? undefined : "build",
-    needs: [...windowDriver, git],
+    needs: [...windowDriver, git, bubblewrap],
     unsupported: process.platform === "linux" ? undefined : "it drives the window through WebKitGTK, which is Linux's",
     run: playwright("tests/desktop"),
   },

@@ -1,7 +1,7 @@
 export interface Figure {
   work: string;
   samples: number[];
-  unit: "ms" | "MB" | "ticks";
+  unit: "ms" | "kB" | "MB" | "ticks";
   /** What it is compared with, measured in the same run. The target is then for the ratio of the medians. */
   against?: { name: string; samples: number[] };
   target?: { under: number } | { atMost: number };

@@ -5,7 +5,16 @@ import { shell } from "../support/model";
 import { cliProgram } from "../support/paths";
 import type { World } from "../support/world";
 import { type Figure, median } from "./figures";
-import { measureCommands, measureEdits, measureRound, nodeStep, repeat, settle, timed } from "./measure";
+import {
+  measureCommands,
+  measureEdits,
+  measureRound,
+  nodeStep,
+  repeat,
+  settle,
+  timed,
+  UNKNOWN_COMMAND,
+} from "./measure";
 import { contentOf, FILES_PER_FOLDER, folderOf, pathOf } from "./tree";
 
 export interface Trees {
@@ -44,7 +53,7 @@ export async function capture({ large, files, runs }: Trees): Promise<Figure[]> 
     await settle();
     large.environment.BELAY_HOME = store;
     const removal = nodeStep(large, `fs.rmSync(${JSON.stringify(witness)});`);
-    const round = await measureRound(large, [shell("exit 0"), removal], { memory: true });
+    const round = await measureRound(large, [shell(UNKNOWN_COMMAND), removal], { memory: true });
     assert.equal(large.read(witness), null);
     await timed(large, cliProgram(), "undo", round.end.session);
     assert.equal(large.read(witness), contentOf(files - 1));

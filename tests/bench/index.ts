@@ -1,13 +1,15 @@
 import { announce } from "../../scripts/lib/task";
 import type { World } from "../support/world";
+import { output, sandbox } from "./commands";
 import { diff } from "./diff";
 import type { Figure } from "./figures";
 import { capture, edit, scan, type Trees, undo } from "./history";
 import { idle, memory, start, step } from "./round";
+import { request, search, tail } from "./tools";
 import { withTree } from "./tree";
 
 export type Group =
-  | { name: string; inSmallTree(small: World): Promise<Figure[]> }
+  | { name: string; inSmallTree(small: World, megabytes: number): Promise<Figure[]> }
   | { name: string; inLargeTree(trees: Trees): Promise<Figure[]> };
 
 export const groups: Group[] = [
@@ -20,16 +22,25 @@ export const groups: Group[] = [
   { name: "edit", inLargeTree: edit },
   { name: "undo", inLargeTree: undo },
   { name: "diff", inSmallTree: diff },
+  { name: "search", inLargeTree: search },
+  { name: "tail", inSmallTree: tail },
+  { name: "request", inSmallTree: request },
+  { name: "sandbox", inSmallTree: sandbox },
+  { name: "output", inSmallTree: output },
 ];
 
 const SMALL_TREE = 20;
 
-export function runGroups(chosen: Group[], sizes: { files: number; runs: number }[]): Promise<Figure[]> {
+export function runGroups(
+  chosen: Group[],
+  sizes: { files: number; runs: number }[],
+  megabytes: number,
+): Promise<Figure[]> {
   return withTree(SMALL_TREE, async (small) => {
     const figures: Figure[] = [];
     for (const group of chosen.filter((one) => "inSmallTree" in one)) {
       announce(group.name);
-      figures.push(...(await group.inSmallTree(small)));
+      figures.push(...(await group.inSmallTree(small, megabytes)));
     }
     const inLarge = chosen.filter((one) => "inLargeTree" in one);
     for (const size of inLarge.length > 0 ? sizes : []) {

@@ -14,12 +14,18 @@ export interface MeasuredRound {
   arrivals: number[];
   /** For each step, from the model's reply to the next request. */
   gaps: number[];
+  /** What the model was told of each call. */
+  results: string[];
   /** Empty unless it was asked for and the platform can tell. */
   peakMegabytes: number[];
 }
 
 /** Runs the steps through `belay run`, and checks that every call succeeded. */
-export async function measureRound(world: World, steps: Step[], { memory = false } = {}): Promise<MeasuredRound> {
+export async function measureRound(
+  world: World,
+  steps: Step[],
+  { memory = false, agent = "coder" } = {},
+): Promise<MeasuredRound> {
   const { model } = world;
   const report = join(world.folder, "peak-memory");
   const meter = memory && process.platform === "linux" ? ["time", "--format=%M", `--output=${report}`] : [];
@@ -28,7 +34,7 @@ export async function measureRound(world: World, steps: Step[], { memory = false
   model.script(...steps, say("Done."));
 
   const start = performance.now();
-  const { stdout } = await timed(world, program, ...args);
+  const { stdout } = await timed(world, program, ...args, "--agent", agent);
   const events: Event[] = stdout
     .trimEnd()
     .split("\n")
@@ -47,6 +53,7 @@ export async function measureRound(world: World, steps: Step[], { memory = false
     end,
     arrivals: model.requests.map(({ receivedAt }) => receivedAt - start),
     gaps: model.requests.slice(1).map(({ receivedAt }, step) => receivedAt - Number(model.requests[step]?.answeredAt)),
+    results: events.flatMap((event) => (event.type === "call_end" ? [event.result] : [])),
     peakMegabytes: meter.length > 0 ? [(Number(readFileSync(report, "utf8")) * 1024) / 1e6] : [],
   };
 }
@@ -72,6 +79,17 @@ export async function settle(): Promise<void> {
   await sleep(3000);
 }
 
+/** A process's time from its start to its end, as a shell sees it: Node adds milliseconds to each that it starts. */
+export async function timedByShell(world: World, times: number, command: string): Promise<number[]> {
+  const loop = `for _ in {1..${times}}; do a=$EPOCHREALTIME; { ${command}; } > ../printed || exit; echo $a $EPOCHREALTIME; done`;
+  const { stdout } = await timed(world, "bash", "-c", loop);
+  return stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(" ").map(Number))
+    .map(([start = 0, end = 0]) => (end - start) * 1000);
+}
+
 /** Writes a script beside the workspace, and gives the step that runs it. */
 export function nodeStep(world: World, source: string): Step {
   writeFileSync(join(world.folder, "change.cjs"), `const fs = require("node:fs");\n${source}`);
@@ -87,9 +105,12 @@ export async function measureEdits(world: World, options?: { memory: boolean }):
   return round;
 }
 
+/** Changes nothing, though the command check cannot know that, so it has both its scans. */
+export const UNKNOWN_COMMAND = "umask 022";
+
 /** The gaps of commands that change nothing. A last command does change a file, to show that the scans are real. */
 export async function measureCommands(world: World, count: number): Promise<number[]> {
-  const nothing = Array.from({ length: count + 1 }, () => shell("exit 0"));
+  const nothing = Array.from({ length: count + 1 }, () => shell(UNKNOWN_COMMAND));
   const { gaps, end } = await measureRound(world, [...nothing, shell("echo more >> log.txt")]);
   assert.deepEqual(
     end.files.map(({ path, by }) => [path, by]),
