@@ -40,7 +40,7 @@ export async function main(): Promise<number> {
 
 async function reviewTheTour(page: Page): Promise<void> {
   const card = page.getByRole("group", { name: "Changes of round 1" });
-  const allow = page.getByRole("button", { name: "Allow" });
+  const allow = page.getByRole("button", { name: "Allow once" });
   await page.getByRole("button", { name: "Take the tour" }).click();
   await page.getByRole("button", { name: "Send" }).click();
   await expect(async () => {

@@ -101,6 +101,24 @@ test("a change on disk is never overwritten without a choice", async ({ page, wo
   await expect(tab(page, "a.txt")).not.toContainText("unsaved");
 });
 
+test("the agent's edit merges into unsaved text, and asks where the two meet", async ({ page, world, open }) => {
+  await open({ "a.txt": "one\ntwo\nthree\n" });
+  await openFile(page, "a.txt");
+  await page.keyboard.type("mine ");
+  await world.round([edit("a.txt", "three", "agent")]);
+  await expect(lines(page, "a.txt")).toHaveText(["mine one", "two", "agent", ""]);
+  await expect(page.getByRole("contentinfo")).toContainText("Ln 1, Col 6");
+  expect(world.read("a.txt")).toBe("one\ntwo\nagent\n");
+  await page.keyboard.press("Control+s");
+  await expect.poll(() => world.read("a.txt")).toBe("mine one\ntwo\nagent\n");
+
+  await page.keyboard.type("again ");
+  await world.round([edit("a.txt", "mine one", "theirs")]);
+  await expect(page.getByRole("alert").filter({ hasText: "changed on disk" })).toBeVisible();
+  await expect(lines(page, "a.txt")).toHaveText(["mine again one", "two", "agent", ""]);
+  expect(world.read("a.txt")).toBe("theirs\ntwo\nagent\n");
+});
+
 test("Undo and Redo merge into unsaved text", async ({ page, world, open }) => {
   const server = await open({ "a.txt": "one\ntwo\nthree\n" });
   await openFile(page, "a.txt");

@@ -289,13 +289,13 @@ test("a kept round is reverted after saying how much was kept", async ({ page, w
 
 test("changes seen in the background are undone only when chosen", async ({ page, world, model, agent }) => {
   await agent.start({ "a.txt": "old\n" });
-  model.script(shell("touch ../started; until [ -e ../finish ]; do sleep 0.05; done"));
+  model.script(shell('touch "$TMPDIR/started"; sleep 600'));
   const other = await agent.server.call("rounds.start", {
     workspace: world.workspace,
     prompt: "Wait",
     approvals: "allow",
   });
-  await expect.poll(() => existsSync(join(world.folder, "started"))).toBe(true);
+  await expect.poll(() => existsSync(join(world.folder, "tmp", "started"))).toBe(true);
   await agent.round(edit("a.txt", "old", "new"), shell("echo made > b.txt"));
   await agent.server.call("rounds.stop", { session: other.session });
 
@@ -398,4 +398,38 @@ test("the reading position holds while files above load, and J reaches wrapped h
     await expect(hunkIn(page, `${name}.txt`, 1)).toHaveAttribute("aria-current", "true");
     await expect(button(fileIn(page, `${name}.txt`), "Select new line 1")).toBeInViewport({ ratio: 1 });
   }
+});
+
+test("a file in an added folder is reviewed, opened, kept and undone", async ({ page, world, agent }) => {
+  const library = join(world.folder, "library");
+  const [changed, made] = [join(library, "lib.txt"), join(library, "made.txt")];
+  world.write({ "../library/lib.txt": numbered(9) });
+  await agent.start({ "a.txt": "old\n" });
+  await agent.server.call("sessions.configure", {
+    workspace: world.workspace,
+    session: agent.session,
+    add_folder: library,
+  });
+  await agent.round(edit(changed, "line 9", "agent"), create(made, "made\n"), edit("a.txt", "old", "new"));
+  await expect(card(page, 2)).toContainText("3 files changed this round");
+  await button(card(page, 2), "Review").click();
+  await expect(fileIn(page, changed)).toContainText("agent");
+  await expectAccessible(page);
+  await button(changes(page), `Keep ${made}`).click();
+  await expect(button(changes(page), `Set ${made} back to pending`)).toBeVisible();
+
+  await button(changes(page), `Open ${changed}`).click();
+  const text = page.getByRole("textbox", { name: `Text of ${changed}` });
+  await expect(text).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.type("my ");
+  await page.keyboard.press("ControlOrMeta+s");
+  await expect.poll(() => world.read("../library/lib.txt")).toBe(numbered(9, { 1: "my line 1", 9: "agent" }));
+
+  await page.reload();
+  await expect(text).toContainText("agent");
+  await button(card(page, 2), "Undo All").click();
+  await expect(text).not.toContainText("agent");
+  const onDisk = ["../library/lib.txt", "../library/made.txt", "a.txt"].map((path) => world.read(path));
+  expect(onDisk).toEqual([numbered(9, { 1: "my line 1" }), "made\n", "old\n"]);
 });

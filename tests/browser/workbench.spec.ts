@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { create, edit, expect, expectAccessible, say, shell, test } from "../support";
+import { askFirst, create, edit, expect, expectAccessible, say, shell, test } from "../support";
 
 const project = {
   "README.md": "# Shop\n",
@@ -16,7 +16,6 @@ test("the window names the folder, its branch and what Undo covers", async ({ pa
   await open();
   await expect(page).toHaveTitle("project — Belay");
   await expect(page.getByTitle("On branch main")).toBeVisible();
-  await expect(page.getByText("No sandbox: commands ask first")).toBeVisible();
   await expect(page.getByText("Go to a file")).toBeVisible();
   await expectAccessible(page);
   world.git("switch", "--quiet", "--create", "retry");
@@ -146,7 +145,8 @@ test("a round run in a terminal shows in the sessions and marks its files", asyn
   await expect(page.getByRole("img", { name: "Changes wait for your review" })).toBeHidden();
 });
 
-test("a round that waits for approval says so, after a reload too", async ({ page, model, open }) => {
+test("a round that waits for approval says so, after a reload too", async ({ page, world, model, open }) => {
+  askFirst(world);
   model.script(shell("echo made > made.txt"), say("Done."));
   await open(project);
   await page.getByRole("textbox", { name: "Prompt" }).fill("Make a file");
