@@ -163,7 +163,7 @@ fn call_end(call: &ToolCall, result: CallResult) -> EventBody {
         outcome: result.outcome,
         result: result.text,
         duration_ms: result.duration.as_millis() as u64,
-        detail: result.detail,
+        detail: Box::new(result.detail),
     }
 }
 

@@ -107,7 +107,7 @@ impl App {
             session: options.policy,
             no_sandbox: false,
             network: config.sandbox.network,
-            writable: config.sandbox.writable.iter().map(|folder| expand_home(folder)).collect(),
+            writable: config.sandbox.writable.iter().map(|folder| expand_home(folder).components().collect()).collect(),
             hidden: self.folders.own().map(Path::to_owned).into(),
         };
         // The tour shows what a question looks like, and its script must run whatever the settings are.

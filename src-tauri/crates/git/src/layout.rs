@@ -8,11 +8,28 @@ use crate::repository::git_folder;
 const TRUSTED: [&str; 4] = ["hooks", "config", "config.worktree", "commondir"];
 const DEEPEST_MODULE: u32 = 8;
 
-/// The git folders of a checkout: its own, and the one that its worktrees share.
+/// The git folders that are surely a checkout's: its own, and the one that its worktrees share.
+///
+/// Whoever can write the checkout can point its `.git` anywhere, so a folder elsewhere counts only
+/// if it points back, as a worktree's and a submodule's do.
 pub fn git_folders(checkout: &Path) -> Vec<PathBuf> {
-    let own = git_folder(checkout);
-    let shared = std::fs::read_to_string(own.join("commondir")).ok().map(|text| own.join(text.trim()));
-    shared.into_iter().chain([own]).collect()
+    let entry = checkout.join(".git");
+    let Ok(own) = git_folder(checkout).canonicalize() else { return Vec::new() };
+    let leads_to = |link: Option<String>, goal: &Path| {
+        link.is_some_and(|link| own.join(link.trim()).canonicalize().is_ok_and(|found| found == goal))
+    };
+    let shared = own.parent().filter(|folder| folder.ends_with("worktrees")).and_then(Path::parent);
+    match shared {
+        _ if own.starts_with(checkout) => vec![own],
+        Some(shared) if leads_to(std::fs::read_to_string(own.join("gitdir")).ok(), &entry) => {
+            vec![shared.to_owned(), own.clone()]
+        }
+        _ => {
+            let tree =
+                git2::Config::open(&own.join("config")).and_then(|settings| settings.get_string("core.worktree"));
+            if leads_to(tree.ok(), checkout) { vec![own] } else { Vec::new() }
+        }
+    }
 }
 
 /// The hooks and settings of a checkout, its worktrees and its submodules. They need not exist.

@@ -60,7 +60,7 @@ records! {
             /// The text that the model is sent.
             result: String,
             duration_ms: u64,
-            detail: CallDetail,
+            detail: Box<CallDetail>,
         },
         /// The provider refused a request with images, so they are left out from here on.
         ImagesDropped,

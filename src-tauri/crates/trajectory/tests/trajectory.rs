@@ -1,4 +1,4 @@
-use belay_protocol::{Error, ErrorCode, EventBody, Stop};
+use belay_protocol::{Error, ErrorCode, EventBody, Mode, Stop};
 use belay_trajectory::Record;
 
 #[test]
@@ -6,7 +6,13 @@ fn events_join_their_round_and_pieces_give_way_to_the_whole() {
     let scratch = tempfile::tempdir().unwrap();
     let [writer, reader] = [(); 2].map(|()| Record::open(&scratch.path().join("record.db")).unwrap().0);
     let session = writer.create_session("/project", "A title", "coder").unwrap();
-    let start = EventBody::RoundStart { prompt: "Go".into(), model: "m".into(), scripted: false };
+    let start = EventBody::RoundStart {
+        prompt: "Go".into(),
+        model: "m".into(),
+        scripted: false,
+        setup: Default::default(),
+        briefing: String::new(),
+    };
     let reply = EventBody::Reply { text: "ab".into(), reasoning: String::new(), calls: Vec::new(), usage: None };
     let end = EventBody::RoundEnd { stop: Stop::Done, error: None, files: Vec::new(), uncovered: Vec::new() };
 
@@ -30,4 +36,22 @@ fn a_newer_record_is_refused_and_left_as_it_is() {
     let before = std::fs::read(&file).unwrap();
     assert_eq!(Error::from(Record::open(&file).err().unwrap()).code, ErrorCode::NewerFormat);
     assert_eq!(std::fs::read(&file).unwrap(), before);
+}
+
+#[test]
+fn a_record_of_the_first_format_opens_with_its_sessions() {
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join("record.db");
+    let rows = r#"INSERT INTO sessions VALUES ('old', '/project', 'A title', 'coder', 1, 5, 0);
+        INSERT INTO events VALUES (1, 'old', 1, 5, 0, '{"type":"round_start","prompt":"Go","model":"m","scripted":false}');
+        PRAGMA user_version = 1"#;
+    rusqlite::Connection::open(&file)
+        .unwrap()
+        .execute_batch(&[include_str!("../src/schema.sql"), rows].concat())
+        .unwrap();
+    let record = Record::open(&file).unwrap().0;
+    assert_eq!(record.sessions("/project").unwrap()[0].mode, Mode::Build);
+    assert!(
+        matches!(&record.events("old", 0).unwrap()[0].body, EventBody::RoundStart { prompt, .. } if prompt == "Go")
+    );
 }

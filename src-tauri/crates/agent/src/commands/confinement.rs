@@ -1,6 +1,6 @@
 //! What one session's commands may reach.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use belay_process::Confinement;
 use belay_protocol::Error;
@@ -31,4 +31,17 @@ pub fn confinement(context: &Context, policy: &Policy, read_only: bool) -> Resul
         }
     }
     Ok(confinement)
+}
+
+/// A protected path that a command could still make or replace.
+#[derive(PartialEq)]
+pub enum Loose {
+    Absent,
+    Link(PathBuf),
+}
+
+impl Loose {
+    pub fn of(path: &Path) -> Option<Self> {
+        path.read_link().map(Self::Link).ok().or_else(|| (!path.exists()).then_some(Self::Absent))
+    }
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use belay_protocol::{Error, ErrorCode};
 use belay_workspace::{Access, WorkspaceError};
 use tokio::time::sleep;
 
-use super::confinement::confinement;
+use super::confinement::{Loose, confinement};
 use super::judgement::{Judgement, Place, judge};
 use crate::call::{Call, Halt, Watch, blocking};
 use crate::wording::bad_request;
@@ -114,7 +115,7 @@ impl Request {
         } else {
             call.watch(&self.script, self.timeout.map_or(Watch::Job, Watch::Call)).await?
         };
-        let (run, absent) = match self.start(call, folder, judgement).await {
+        let (run, loose) = match self.start(call, folder, judgement).await {
             Ok(started) => started,
             Err(halt) => {
                 blocking(|| Ok(steps.into_iter().try_for_each(CommandStep::cancel)?)).await.map_err(Halt::Round)?;
@@ -146,30 +147,25 @@ impl Request {
             }
             _ => call.close(steps).await?,
         }
-        for path in absent.iter().filter(|path| path.symlink_metadata().is_ok()) {
-            call.warn(format!(
-                "A command created {}, which decides what Belay or git runs. Look at it.",
-                path.display()
-            ))?;
+        for (path, _) in loose.iter().filter(|(path, before)| Loose::of(path).as_ref() != Some(before)) {
+            call.warn(format!("A command made {}, which decides what Belay or git runs. Look at it.", path.display()))?;
         }
         Ok(Ran { run, ending: followed?, read_only })
     }
 
-    /// Also returns the protected paths that do not exist, which the sandbox cannot keep from being made.
+    /// Also returns the protected paths that a mount cannot hold in place.
     async fn start(
         &self,
         call: &Call<'_>,
         folder: PathBuf,
         judgement: Judgement,
-    ) -> Result<(Arc<Run>, Vec<PathBuf>), Halt> {
+    ) -> Result<(Arc<Run>, BTreeMap<PathBuf, Loose>), Halt> {
         let (request, policy) = (self.clone(), call.policy.clone());
         call.inspect(move |context| {
             let confinement =
                 judgement.sandbox.map(|_| confinement(context, &policy, judgement.read_only)).transpose()?;
-            let mut absent = confinement.as_ref().map(|confinement| confinement.protected.clone()).unwrap_or_default();
-            absent.retain(|path| path.symlink_metadata().is_err());
-            absent.sort();
-            absent.dedup();
+            let protected = confinement.iter().flat_map(|confinement| &confinement.protected);
+            let loose = protected.filter_map(|path| Some((path.clone(), Loose::of(path)?))).collect();
             let colour = COLOURS.iter().find(|(program, _)| judgement.sole_program.as_deref() == Some(program));
             let launch = Launch {
                 script: &request.script,
@@ -180,7 +176,7 @@ impl Request {
                 streams_apart: request.streams_apart,
                 variables: colour.map(|(_, variable)| std::slice::from_ref(variable)).unwrap_or_default(),
             };
-            Ok((launch.start()?, absent))
+            Ok((launch.start()?, loose))
         })
         .await
     }

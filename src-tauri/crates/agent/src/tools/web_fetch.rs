@@ -188,7 +188,12 @@ fn readable(kind: &str, body: &[u8]) -> Option<String> {
         }
         None => decode(body)?.text,
     };
-    if !kind.contains("html") && !(kind.is_empty() && text.trim_start().to_lowercase().starts_with("<!doctype html")) {
+    let is_page = if kind.is_empty() {
+        text.trim_start().to_lowercase().starts_with("<!doctype html")
+    } else {
+        kind.contains("html")
+    };
+    if !is_page {
         return Some(text);
     }
     let is_shallow = text.matches('<').count().saturating_sub(2 * text.matches("</").count()) < MOST_UNCLOSED_TAGS;

@@ -108,3 +108,13 @@ pub fn body_of(node: Node<'_>) -> Option<Node<'_>> {
 fn function_body(holder: Node<'_>) -> Option<Node<'_>> {
     holder.child_by_field_name("value").or(holder.child_by_field_name("right"))?.child_by_field_name("body")
 }
+
+/// Go says it once for a group of declarations.
+pub fn keyword_of(node: Node<'_>) -> &'static str {
+    match node.kind() {
+        "type_spec" | "type_alias" => "type ",
+        "const_spec" => "const ",
+        "var_spec" => "var ",
+        _ => "",
+    }
+}

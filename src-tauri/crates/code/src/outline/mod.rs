@@ -6,7 +6,7 @@ mod visibility;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use kinds::{Role, body_of, inner_declaration, role_of};
+use kinds::{Role, body_of, inner_declaration, keyword_of, role_of};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 use visibility::Visibility;
 
@@ -80,10 +80,20 @@ impl Outliner<'_> {
                 continue;
             }
             let body = body_of(declaration);
-            let head = &self.source[node.start_byte()..body.map_or(node.end_byte(), |body| body.start_byte())];
+            // A comment between a head and its body belongs to the body.
+            let before_body = body.map(|body| {
+                std::iter::successors(body.prev_sibling(), Node::prev_sibling).find(|sibling| !sibling.is_extra())
+            });
+            let end = match (body, before_body.flatten()) {
+                (Some(body), _) if body.kind() == "interface_type" => body.start_byte() + "interface".len(),
+                (Some(body), last) => last.map_or(body.start_byte(), |last| last.end_byte()),
+                (None, _) => node.end_byte(),
+            };
+            let head = self.source.get(node.start_byte()..end).unwrap_or_default();
             let head =
                 if body.is_none() && role == Role::Value { head.lines().next().unwrap_or_default() } else { head };
-            self.lines.push(OutlineLine { line: node.start_position().row + 1, depth, text: one_line(head) });
+            let head = format!("{}{head}", keyword_of(node));
+            self.lines.push(OutlineLine { line: node.start_position().row + 1, depth, text: one_line(&head) });
             // All of a C++ file may lie in a namespace.
             let opens = self.detail == Detail::Signatures || declaration.kind() == "namespace_definition";
             if let Some(body) = body.filter(|_| role == Role::Holder && opens) {

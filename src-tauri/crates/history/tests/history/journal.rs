@@ -176,3 +176,27 @@ fn a_crash_in_a_tools_write_leaves_it_whole_or_not_at_all() {
         world.expect_tree(&before, format_args!("stage {at}"));
     }
 }
+
+#[test]
+fn a_move_that_breaks_at_any_stage_is_made_whole_or_not_at_all() {
+    for fault in [Fault::Failure, Fault::Crash] {
+        for at in 0.. {
+            let world = World::after("mkdir -p old/empty; echo 1 > old/a; ln -s a old/link");
+            let before = world.tree();
+            let (history, hit) = faulty(&world, at, fault);
+            let _ = catch_unwind(AssertUnwindSafe(|| {
+                let mut step = history.open_tool_step(world.origin(SESSION, "move"))?;
+                step.rename(&tree_path("old"), &tree_path("new/place")).and_then(|()| step.commit())
+            }));
+            settle(&world);
+            if world.has("new") {
+                assert!(!world.has("old") && world.text("new/place/link") == "1\n", "stage {at}");
+                world.undo(undo());
+            }
+            world.expect_tree(&before, format_args!("stage {at}"));
+            if hit.lock().is_none() {
+                break;
+            }
+        }
+    }
+}

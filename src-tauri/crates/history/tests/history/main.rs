@@ -5,6 +5,7 @@ mod authorship;
 mod capture;
 mod code;
 mod conflicts;
+mod jobs;
 mod journal;
 mod laws;
 mod random;

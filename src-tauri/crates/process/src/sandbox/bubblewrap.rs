@@ -13,7 +13,7 @@ pub fn arguments(confinement: &Confinement, folder: &Path) -> Vec<OsString> {
         arguments
             .extend([OsStr::new(option)].into_iter().chain(paths.iter().map(|path| path.as_os_str())).map(Into::into));
     };
-    existing(&confinement.writable).iter().for_each(|path| add("--bind", &[path, path]));
+    confinement.surely_writable().iter().for_each(|path| add("--bind", &[path, path]));
     for path in existing(&confinement.read_only).iter().chain(&existing(&confinement.protected)) {
         add("--ro-bind", &[path, path]);
     }

@@ -44,12 +44,16 @@ impl Confinement {
     /// A command could not make a cache's folder in the read-only home, so that is made here for
     /// each installed program, unless it would lie in one of `workspaces`.
     pub fn usual(workspaces: &[PathBuf]) -> Self {
-        let folder = |name: &str| variable(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let folder = |name: &str| {
+            variable(name)
+                .map(|value| Path::new(value).components().collect::<PathBuf>())
+                .filter(|path| path.is_absolute())
+        };
         let mut writable: Vec<PathBuf> = ["/tmp", "/var/tmp", "/dev/shm"].map(PathBuf::from).into();
         writable.extend(MORE_CACHES.into_iter().filter_map(folder));
         for (program, name, usual, caches) in CACHES {
             let Some(base) = folder(name).or_else(|| Some(folder("HOME")?.join(usual))) else { continue };
-            let paths: Vec<_> = caches.iter().map(|cache| base.join(cache)).collect();
+            let paths: Vec<PathBuf> = caches.iter().map(|cache| base.join(cache).components().collect()).collect();
             let is_wanted = || program.is_empty() || find_program(program).is_some();
             if !paths[0].exists() && !workspaces.iter().any(|root| base.starts_with(root)) && is_wanted() {
                 // Without it, the program says for itself that it has no cache.
@@ -84,4 +88,19 @@ pub(super) fn existing(paths: &[PathBuf]) -> Vec<PathBuf> {
     found.sort();
     found.dedup();
     found
+}
+
+impl Confinement {
+    /// Without those that are reached through a link which an earlier command could have made: it
+    /// would open whatever it leads to.
+    pub(super) fn surely_writable(&self) -> Vec<PathBuf> {
+        let all = existing(&self.writable);
+        let may_be_planted = |step: &Path| {
+            let folder = || step.parent()?.canonicalize().ok();
+            step.is_symlink() && folder().is_none_or(|folder| all.iter().any(|open| folder.starts_with(open)))
+        };
+        existing(
+            &self.writable.iter().filter(|path| !path.ancestors().any(may_be_planted)).cloned().collect::<Vec<_>>(),
+        )
+    }
 }

@@ -28,7 +28,7 @@ pub fn enter<T: Send>(
     let hidden = existing(&confinement.hidden).into_iter().filter(|path| path.is_dir()).collect::<Vec<_>>();
     let unwritten = [existing(&confinement.read_only), hidden.clone()].concat();
     let mut writable: Vec<_> =
-        existing(&confinement.writable).iter().flat_map(|path| all_but(path, &unwritten)).collect();
+        confinement.surely_writable().iter().flat_map(|path| all_but(path, &unwritten)).collect();
     // Nothing new can be made in a temp folder that holds what is left out, so another is named.
     if let Ok(usual) = std::env::temp_dir().canonicalize()
         && !writable.iter().any(|path| usual.starts_with(path))

@@ -22,10 +22,10 @@ const NO_NETWORK: &str = "(deny network-outbound (remote ip))\n(allow network-ou
 
 /// The arguments of `sandbox-exec`, up to the program.
 pub fn seatbelt_arguments(confinement: &Confinement) -> Vec<OsString> {
-    let Confinement { writable, read_only, protected, hidden, shown, network } = confinement;
+    let Confinement { read_only, protected, hidden, shown, network, .. } = confinement;
     let (mut profile, mut parameters) = (BASE.to_owned(), Vec::new());
     let rules = [
-        ("allow file-write*", writable),
+        ("allow file-write*", &confinement.surely_writable()),
         ("deny file-write*", read_only),
         ("deny file-write*", protected),
         ("deny file-read-data file-write* network-outbound", hidden),

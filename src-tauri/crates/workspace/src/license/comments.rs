@@ -96,9 +96,14 @@ fn lead_length(text: &str, name: &str) -> usize {
             || starts.iter().any(|start| line.starts_with(start))
     };
     let count = front_matter.unwrap_or_else(|| lines.iter().enumerate().take_while(stays).count());
-    // `<?php` may have code after it on its line, and may even close there.
-    let length = |line: &&str| if line.starts_with("<?php ") { "<?php".len() } else { line.len() };
-    mark + lines[..count].iter().map(length).sum::<usize>()
+    // `<?php` and an XML declaration may have more after them on their line.
+    let length = |line: &&str| match line.split_once("?>") {
+        _ if line.starts_with("<?php ") => "<?php".len(),
+        Some((declaration, rest)) if !rest.trim().is_empty() => declaration.len() + "?>".len(),
+        _ => line.len(),
+    };
+    let whole = lines[..count].iter().take_while(|line| length(line) == line.len()).count();
+    mark + lines[..count.min(whole + 1)].iter().map(length).sum::<usize>()
 }
 
 fn has_header(text: &str, (_, start, _): Style) -> bool {

@@ -24,7 +24,8 @@ pub fn parse(lines: &[&str]) -> Result<Vec<FilePatch>> {
     // Whether the last file has had a `diff --git` line and no names yet.
     let mut announced = false;
     let (mut index, mut old_left, mut in_hunk) = (0, 0, false);
-    let ends_hunk = |line: &str| !line.starts_with([' ', '+', '-', '\\']) || line.starts_with("--- ");
+    let ends_hunk =
+        |line: &str, old_left| !line.starts_with([' ', '+', '-', '\\']) || (old_left == 0 && line.starts_with("--- "));
     while let Some(&line) = lines.get(index) {
         let starts = |offset: usize, start: &str| lines.get(index + offset).and_then(|line| line.strip_prefix(start));
         if let Some((old, new)) =
@@ -47,7 +48,7 @@ pub fn parse(lines: &[&str]) -> Result<Vec<FilePatch>> {
                 (announced, old_left, in_hunk) = (false, range.map_or(0, |(_, count)| count), true);
             } else if !in_hunk {
                 read_heading(file, line)?;
-            } else if (line.is_empty() && old_left == 0 && only_blank_until(&lines[index..], ends_hunk))
+            } else if (line.is_empty() && only_blank_until(&lines[index..], |next| ends_hunk(next, old_left)))
                 || (line == "-- " && old_left == 0)
             {
                 in_hunk = false;

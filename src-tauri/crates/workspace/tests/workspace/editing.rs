@@ -1,9 +1,12 @@
 use belay_history::text::with_line_feeds;
-use belay_workspace::{Replacement, replace_text};
+use belay_workspace::{Ambiguity, Replacement, replace_text};
 use proptest::prelude::*;
 
 fn replace(text: &str, old: &str, new: &str, all: bool) -> Result<String, String> {
-    replace_text("a", text, &Replacement { old, new, all }).map(|(text, _)| text).map_err(|error| error.to_string())
+    let ambiguity = if all { Ambiguity::All } else { Ambiguity::Refuse };
+    replace_text("a", text, &Replacement { old, new, ambiguity })
+        .map(|(text, _)| text)
+        .map_err(|error| error.to_string())
 }
 
 #[test]

@@ -2,7 +2,11 @@
 
 mod editing;
 mod files;
+mod licenses;
+mod lines;
+mod patches;
 mod paths;
+mod secrets;
 
 use proptest::test_runner::{Config, RngSeed};
 
