@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, create, edit, expect, fail, hold, read, remove, say, shell, test, together } from "../support";
+import { askFirst, call, create, edit, expect, fail, hold, read, remove, say, shell, test, together } from "../support";
 import { eventsOf, json, latestSession, results, startRound } from "./running";
 
 test("a round reads, searches, edits and runs, and is recorded in full", async ({ world }) => {
@@ -82,12 +82,14 @@ test("an overwrite of a file that changed since it was read is refused, in a lat
 });
 
 test("with nobody to ask, a command is denied", async ({ world, model }) => {
+  askFirst(world);
   model.script(shell("touch made"), say("Done."));
   expect((await world.cli("run", "Go")).stderr).toContain("--approvals allow");
   expect([world.read("made"), results(world)[0]]).toEqual([null, expect.stringContaining("did not allow")]);
 });
 
 test("another process can answer a round's question", async ({ world, model }) => {
+  askFirst(world);
   model.script(shell("touch made"), say("Done."));
   const { ended } = startRound(world, "ask");
   const asked = async () => (await world.cli("show", await latestSession(world), "--json")).stdout;
