@@ -68,6 +68,10 @@ test("a malformed settings file is named with its line and key", async ({ world 
     ['[agent]\nmax_tool_rounds = "ten"\n', "line 2, key `agent.max_tool_rounds`"],
     ["# mine\n[history]\nmax_file_mb = 1\n", "line 3, key `history.max_file_mb`"],
     [`[providers.a]\napi_key = "${KEY}"\n`, "does not belong in this file"],
+    ['[approvals]\nautonomy = "ask."\n', "line 2, key `approvals.autonomy`"],
+    ['\n[[approvals.rules]]\npermission = "deny"\n', "line 2, key `approvals.rules[0]`"],
+    ['[sandbox]\nwritable = ["relative"]\n', "line 2, key `sandbox.writable"],
+    ['[license]\nfallback = "Mine"\n', "line 2, key `license.fallback`"],
     ["format = 2\n", "Update Belay"],
   ] as const;
   for (const [text, named] of cases) {
@@ -119,4 +123,13 @@ test("with a keychain a key goes there, and into no file of Belay's", async ({ w
   expect(stdout).toContain('"key_source":"keychain"');
   expect(model.requests).toMatchObject([{ authorization: `Bearer ${KEY}` }]);
   expect((await world.run("grep", ["-rl", KEY, world.folder])).stdout).toBe("");
+});
+
+test("a rule that could never apply is not taken silently", async ({ world }) => {
+  const load = (line: string) => {
+    world.configure({ "config.toml": `[[approvals.rules]]\n${line}\npermission = "deny"\n` });
+    return json(world, "call", "settings.get");
+  };
+  expect.soft((await load('tool = "run-shel"')).error?.message).toMatch(/line [12].*run-shel/);
+  expect((await load('command = "git\u00a0push"')).rules).toMatchObject([{ command: "git push" }]);
 });

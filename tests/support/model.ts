@@ -22,7 +22,12 @@ export interface HeldStep extends Step {
 }
 
 export interface ModelRequest {
-  body: { model: string; messages: { role: string; content: string | null }[] };
+  body: {
+    model: string;
+    messages: { role: string; content: string | null }[];
+    tools?: { function: { name: string; parameters: { properties: Record<string, { enum?: string[] }> } } }[];
+    parallel_tool_calls?: boolean;
+  };
   authorization: string | undefined;
   /** By `performance.now()`. */
   receivedAt: number;

@@ -33,13 +33,18 @@ export class Server {
     method: Name,
     parameters: Methods[Name]["parameters"],
   ): Promise<Methods[Name]["result"]> {
-    const response = await fetch(`${this.url}/v1/call/${method}`, {
-      method: "POST",
-      headers: { authorization: `Bearer ${this.token}`, "content-type": "application/json" },
-      body: JSON.stringify(parameters),
-    });
+    const response = await this.post(`call/${method}`, parameters);
     if (!response.ok) throw new Error(`${method} answered ${response.status}: ${await response.text()}`);
     return (await response.json()) as Methods[Name]["result"];
+  }
+
+  /** Posts to a route below `/v1/`. */
+  post(route: string, body: unknown): Promise<Response> {
+    return fetch(`${this.url}/v1/${route}`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${this.token}`, "content-type": "application/json" },
+      body: JSON.stringify(body),
+    });
   }
 
   stop(signal?: NodeJS.Signals): Promise<void> {

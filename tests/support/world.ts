@@ -2,7 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, execFileSync, s
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { livingIn } from "../../scripts/lib/environment";
 import type { Event } from "../../ui/src/api/generated";
@@ -61,7 +61,7 @@ export class World {
   }
 
   path(relative: string): string {
-    return join(this.workspace, relative);
+    return resolve(this.workspace, relative);
   }
 
   write(files: Files): void {
@@ -69,6 +69,13 @@ export class World {
       mkdirSync(dirname(this.path(relative)), { recursive: true });
       writeFileSync(this.path(relative), content);
     }
+  }
+
+  /** Writes files in the data folder, such as `config.toml` or `agents/NAME.md`. */
+  configure(files: Files): void {
+    this.write(
+      Object.fromEntries(Object.entries(files).map(([name, content]) => [join(this.belayHome, name), content])),
+    );
   }
 
   /** A workspace file's text, or null when there is no such file. */
@@ -104,9 +111,9 @@ export class World {
     return child;
   }
 
-  async run(program: string, args: string[]): Promise<Finished> {
+  async run(program: string, args: string[], input?: string): Promise<Finished> {
     const child = this.spawn(program, args);
-    child.stdin.end();
+    child.stdin.end(input);
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
