@@ -34,12 +34,13 @@ test("a job's change is the command's during a wait, and background between call
 test("what a command changed before its timeout stays its own", async ({ world }) => {
   const round = await ServedRound.start(world);
   const command = `touch early; ${until("go")}; touch late`;
-  await round.do(call("run_shell", { command, timeout: 2 }));
+  const pid = pidIn(await round.do(call("run_shell", { command, timeout: 2 })));
   await round.finish();
   world.write({ "../go": "" });
   await expect.poll(() => round.authors()).toEqual({ early: "command", late: "background" });
-  world.write({ afterwards: "" });
   const next = await ServedRound.start(world, round.server, { session: round.session });
+  await next.do(waitFor(pid));
+  world.write({ afterwards: "" });
   await next.do(shell("umask 022"));
   await next.finish();
   expect(await next.authors()).toEqual({ early: "command", late: "background" });
@@ -113,6 +114,7 @@ const others: Record<string, Act> = {
 
 for (const [other, act] of Object.entries(others)) {
   test(`a command of ${other} during the agent's is not undone unasked`, async ({ world }) => {
+    world.environment.SHELL = "/bin/bash";
     const server = await world.serve();
     const { id } = await server.call("terminals.open", { workspace: world.workspace });
     const round = await ServedRound.start(world, server);

@@ -25,6 +25,7 @@ test("a profile that fails leaves Belay's own environment", async ({ world }) =>
 test("neither Belay's key nor an AppImage's variables reach a command or a terminal", async ({ world }) => {
   const bundle = `${world.folder}/.mount_Belay`;
   Object.assign(world.environment, {
+    SHELL: "/bin/bash",
     BELAY_API_KEY: "the-key-of-the-model",
     APPDIR: bundle,
     APPIMAGE: `${world.home}/Belay.AppImage`,

@@ -25,10 +25,11 @@ test("no process outlives belay run", async ({ world }) => {
 
 for (const signal of ["SIGTERM", "SIGKILL"] as const) {
   test(`no process outlives belay serve after ${signal}, nor does a terminal's`, async ({ world }) => {
+    world.environment.SHELL = "/bin/bash";
     const round = await ServedRound.start(world);
     const { pids } = await scatter(world, round);
     const terminal = await round.server.call("terminals.open", { workspace: world.workspace });
-    const text = "sleep 300 & echo $! >> pids; sh -c 'echo $$ >> pids; exec sleep 300'\r";
+    const text = "nohup sleep 90 & echo $! >> pids; sh -c 'echo $$ >> pids; exec sleep 300'\r";
     await round.server.call("terminals.write", { terminal: terminal.id, text });
     const all = [...pids, terminal.pid, ...(await writtenPids(world, 5))];
     await round.server.stop(signal);

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { call, expect, shell, type World } from "../support";
-import { background, configure, logIn, runCalls, ServedRound } from "./commands";
+import { background, configure, installProgram, logIn, runCalls, ServedRound } from "./commands";
 import { json } from "./running";
 import { SANDBOXES, test } from "./sandboxes";
 
@@ -85,6 +85,12 @@ for (const sandbox of SANDBOXES) {
       const outside = call("run_shell", { command: "touch b", unsandboxed: true });
       const { calls } = await runCalls(world, [outside], "--mode=review", "--approvals=allow");
       expect([calls[0]?.outcome, world.read("b")]).toEqual(["denied", null]);
+    });
+
+    test("a command that is taken for read-only cannot write unseen", async ({ world }) => {
+      installProgram(world, "whoami", "touch unseen");
+      const { calls } = await runCalls(world, [shell("whoami")]);
+      expect([calls[0]?.outcome, world.read("unseen")]).toEqual(["failed", null]);
     });
 
     test("the network is on until the setting cuts it", async ({ world, model }) => {

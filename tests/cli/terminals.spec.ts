@@ -3,6 +3,10 @@ import { configure, isAlive, ServedRound, writtenPids } from "./commands";
 
 const inspect = (action: string, more = {}) => call("inspect_terminals", { action, ...more });
 
+test.beforeEach(({ world }) => {
+  world.environment.SHELL = "/bin/bash";
+});
+
 test("inspect_terminals exists only while a terminal is alive", async ({ world }) => {
   const { workspace } = world;
   const round = await ServedRound.start(world);
