@@ -1,24 +1,30 @@
 import type { Page } from "@playwright/test";
-import { call, create, edit, expect, expectAccessible, fail, hold, read, say, shell, test, together } from "../support";
+import {
+  askFirst,
+  call,
+  create,
+  edit,
+  expect,
+  expectAccessible,
+  fail,
+  hold,
+  read,
+  say,
+  shell,
+  test,
+  together,
+} from "../support";
 import { cliProgram } from "../support/paths";
 import { stopProcess } from "../support/processes";
-import { runCommand } from "./reviewing";
+import { callLine, conversation, send } from "./chatting";
+import { button, composer, runCommand } from "./reviewing";
 
-const conversation = (page: Page) => page.getByRole("region", { name: "Conversation" });
-const composer = (page: Page) => page.getByRole("textbox", { name: "Prompt" });
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-const callLine = (page: Page, name: string) => conversation(page).getByRole("group", { name, exact: true });
 const scrollTop = (page: Page) => conversation(page).evaluate((element) => element.scrollTop);
 const paragraphs = (name: string, count: number) =>
   Array.from({ length: count }, (_, index) => `${name} paragraph ${index + 1}.\n\n`).join("");
 
-async function send(page: Page, prompt: string) {
-  await composer(page).fill(prompt);
-  await composer(page).press("Enter");
-}
-
 test("a round reads, edits, asks and runs", async ({ page, world, model, open }) => {
-  const check = "printf '10%%\\r\\033[31mFAIL\\033[0m it\\n'; exit 3";
+  const check = "touch c.txt; printf '10%%\\r\\033[31mFAIL\\033[0m it\\n'; exit 3";
   model.script(
     { ...together(say("I will **look** first."), read("a.txt")), reasoning: "The file comes first." },
     edit("a.txt", "old", "new"),
@@ -27,17 +33,20 @@ test("a round reads, edits, asks and runs", async ({ page, world, model, open })
     shell(check),
     say("All done."),
   );
+  askFirst(world);
   await open({ "a.txt": "old\n" });
   await expect(page.getByText("What should change in project?")).toBeVisible();
   await send(page, "Renew a.txt");
+  await callLine(page, "Edit a.txt").getByRole("button", { name: "Allow once" }).click();
+  await callLine(page, "Create b.txt").getByRole("button", { name: "Allow once" }).click();
 
-  await expect(callLine(page, "Run echo made > c.txt").getByRole("button", { name: "Allow" })).toBeVisible();
+  await expect(callLine(page, "Run echo made > c.txt").getByRole("button", { name: "Allow once" })).toBeVisible();
   await expect(composer(page)).toBeFocused();
   await expect(composer(page)).toHaveValue("");
   expect(world.read("c.txt")).toBeNull();
   await expectAccessible(page);
   await page.keyboard.press("ControlOrMeta+Enter");
-  await callLine(page, `Run ${check}`).getByRole("button", { name: "Allow" }).click();
+  await callLine(page, `Run ${check}`).getByRole("button", { name: "Allow once" }).click();
 
   await expect(conversation(page)).toContainText("3 files changed this round");
   expect(["a.txt", "b.txt", "c.txt"].map((path) => world.read(path))).toEqual(["new\n", "fresh\n", "made\n"]);
@@ -63,6 +72,7 @@ test("a round reads, edits, asks and runs", async ({ page, world, model, open })
 
 test("a denial carries its note to the model", async ({ page, world, model, open }) => {
   model.script(shell("touch made"), say("Understood."));
+  askFirst(world);
   await open();
   await send(page, "Make a file");
   const note = page.getByRole("textbox", { name: "Note for the agent" });
@@ -79,9 +89,10 @@ test("a denial carries its note to the model", async ({ page, world, model, open
 test("Escape stops a command, unless it closes Spotlight", async ({ page, world, model, open }) => {
   const command = "touch m; echo started; sleep 600";
   model.script(shell(command));
+  askFirst(world);
   await open();
   await send(page, "Wait");
-  await button(page, "Allow").click();
+  await button(page, "Allow once").click();
   const output = callLine(page, `Running ${command}`).locator("pre");
   await expect(output).toHaveText("started");
 
@@ -104,6 +115,7 @@ test("Escape stops a command, unless it closes Spotlight", async ({ page, world,
 test("a reloaded window resumes the text, the question and Stop", async ({ page, world, model, open }) => {
   const first = hold(together(say("First half,"), shell("echo ran > a.txt")), " second half.");
   model.script(first, hold(say("Never finished")));
+  askFirst(world);
   const server = await open();
   const stored = async () => JSON.stringify(await server.call("workspace.state", { workspace: world.workspace }));
   await send(page, "Go");
@@ -115,11 +127,11 @@ test("a reloaded window resumes the text, the question and Stop", async ({ page,
   await expect(conversation(page).getByText("First half,", { exact: true })).toBeVisible();
   await expect(composer(page)).toHaveValue("A draft");
   first.release();
-  await expect(button(page, "Allow")).toBeVisible();
+  await expect(button(page, "Allow once")).toBeVisible();
 
   await Promise.all([page.waitForEvent("load"), runCommand(page, "Reload Window")]);
   await expect(conversation(page).getByText("First half, second half.", { exact: true })).toBeVisible();
-  await button(page, "Allow").click();
+  await button(page, "Allow once").click();
   await expect(conversation(page)).toContainText("Never finished");
   expect(world.read("a.txt")).toBe("ran\n");
 
@@ -234,7 +246,6 @@ test("bad calls read sensibly, and long output shows its tail", async ({ page, m
   model.script(call("launch", { target: "moon" }), call("read_file", '{"path": 5}'), shell("seq 500"), say("Over."));
   await open();
   await send(page, "Go");
-  await button(page, "Allow").click();
   await expect(conversation(page)).toContainText("Over.");
 
   await expect(button(page, "Read a file")).toHaveAttribute("aria-expanded", "true");

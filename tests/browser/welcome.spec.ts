@@ -73,7 +73,7 @@ test("the tour runs a labelled round with no model, and can be left", async ({ p
   await expect(page.getByRole("textbox", { name: "Prompt" })).not.toHaveValue("");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Send" }).click();
-  await page.getByRole("button", { name: "Allow" }).click();
+  await page.getByRole("button", { name: "Allow once" }).click();
   await expect(page.getByText(/files changed this round/)).toBeVisible();
   await page.getByRole("button", { name: "Undo All" }).click();
   await expect(page.getByRole("button", { name: "Redo All" })).toBeVisible();

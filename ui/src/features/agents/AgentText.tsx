@@ -12,6 +12,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import { tagHighlighter, tags } from "@lezer/highlight";
 import {
   type ReactNode,
   type Ref,
@@ -39,6 +40,7 @@ export interface AgentTextProps {
   ref: Ref<AgentTextHandle>;
 }
 
+const keyHighlighter = tagHighlighter([{ tag: tags.definition(tags.propertyName), class: "syntax-function" }]);
 const fromOutside = Annotation.define<true>();
 const setFault = StateEffect.define<DecorationSet>();
 const faultMark = Decoration.line({ class: styles.fault });
@@ -79,6 +81,7 @@ export function AgentText({ name, text, takesFocus, faultLine, onChange, ref }: 
         highlightSpecialChars(),
         search({ top: true }),
         syntaxHighlighting(highlighter),
+        syntaxHighlighting(keyHighlighter),
         fault,
         editorTheme,
       ],

@@ -60,6 +60,7 @@ export function Approval({ call, request }: ApprovalProps): ReactNode {
     allow();
   }
 
+  const namedByEdits = request.subject.split("\n").every((name) => edits.some(({ path }) => path === name));
   const Icon = keys.length > 0 ? KeyRound : ShieldAlert;
   return (
     <fieldset ref={card} className={styles.approval} aria-label={request.title}>
@@ -68,7 +69,7 @@ export function Approval({ call, request }: ApprovalProps): ReactNode {
           <Icon size={14} aria-hidden />
           {revealHidden(request.title)}
         </p>
-        {!edits.some(({ path }) => path === request.subject) && (
+        {!namedByEdits && (
           <pre className={styles.subject}>
             {markParts(request.subject, objections).map(({ start, text, marked }) =>
               marked ? <mark key={start}>{revealHidden(text)}</mark> : revealHidden(text),
@@ -81,7 +82,13 @@ export function Approval({ call, request }: ApprovalProps): ReactNode {
           // biome-ignore lint/a11y/noLabelWithoutControl: it holds the field
           <label key={key} className={styles.value}>
             <code>{key}</code>
-            <TextInput type="password" name={key} autoComplete="new-password" onKeyDown={onValueKey} />
+            <TextInput
+              type="password"
+              name={key}
+              placeholder="Its value"
+              autoComplete="new-password"
+              onKeyDown={onValueKey}
+            />
           </label>
         ))}
         {rules.length > 0 && <Rules id={rulesId} rules={rules} />}
@@ -107,9 +114,9 @@ export function Approval({ call, request }: ApprovalProps): ReactNode {
             </Button>
           </Tooltip>
         )}
-        <Tooltip label={keys.length > 0 ? "Write the values" : "Allow it this time"} keys={ALLOW_KEYS}>
+        <Tooltip label={keys.length > 0 ? "Write to the file" : "Allow it this time"} keys={ALLOW_KEYS}>
           <Button variant="primary" onClick={onClick(allow)}>
-            {keys.length > 0 ? "Write the values" : "Allow once"}
+            {keys.length > 0 ? "Write to the file" : "Allow once"}
           </Button>
         </Tooltip>
       </div>
@@ -118,22 +125,17 @@ export function Approval({ call, request }: ApprovalProps): ReactNode {
 }
 
 function Reasons({ reason, objections }: { reason: string; objections: Objection[] }): ReactNode {
-  const said = (objection: Objection): boolean => reason.toLowerCase().includes(objection.reason.toLowerCase());
-  // The general reason may be no more than the objections in one sentence.
-  const repeats = objections.length > 0 && objections.every(said);
   return (
     <div className={styles.reasons}>
       {objections.map(({ part, reason }) => (
         <p key={`${part} ${reason}`}>
-          {objections.length > 1 && <code className={styles.part}>{revealHidden(part)}</code>}{" "}
-          <Sentence>{asSentence(reason)}</Sentence>
+          {objections.length > 1 && <code className={styles.part}>{revealHidden(part)}</code>}
+          <Sentence>{asSentence(objections.length > 1 ? `: ${reason}` : reason)}</Sentence>
         </p>
       ))}
-      {!repeats && (
-        <p>
-          <Sentence>{reason}</Sentence>
-        </p>
-      )}
+      <p>
+        <Sentence>{reason}</Sentence>
+      </p>
     </div>
   );
 }

@@ -26,7 +26,7 @@ export function CallBody({ entry, description, asked, selected }: CallBodyProps)
   const { verb, subject, tail, parsed } = description;
   const original = end?.detail.original;
   const long = subject.length + tail.length > SHORT_SUBJECT || subject.includes("\n");
-  // A command that timed out has output and no exit code, and its summary or its result's first line says why.
+  // A command that timed out has output and no exit code, and its result's first line says why, unless it is JSON.
   const unexplained = hasFailed(entry) && !isMessage(entry) && end?.detail.exit_code === undefined;
   const cause = unexplained && !end?.result.startsWith("{") ? end?.result.split("\n")[0] : null;
 

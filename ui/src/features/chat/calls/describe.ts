@@ -65,7 +65,12 @@ export function readableResult({ call, end, liveOutput }: Call): string {
 /** What a file operation did besides the change itself. */
 export function sideEffects({ call, end }: Call): string[] {
   const answer = end && ANSWERS_IN_JSON.test(call.name) ? parseObject(end.result) : null;
-  return answer?.licensed === true ? ["A licence header was added."] : [];
+  const sentences = [
+    answer?.licensed === true && "A licence header was added.",
+    answer?.git === true && "Staged in git.",
+    answer?.warning,
+  ];
+  return sentences.filter((sentence) => typeof sentence === "string");
 }
 
 function parseObject(text: string): Arguments | null {

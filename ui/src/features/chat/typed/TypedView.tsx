@@ -42,11 +42,11 @@ export function TypedView({ typed, toggled, onToggle, selected }: TypedViewProps
       </div>
       {open && output.trim() && (
         <div className={styles.output}>
-          <Output
-            text={commandName(text) === "/diff" ? colourDiff(output) : output}
-            keep={job === null ? "start" : "end"}
-            lines={end ? LINES.ended : LINES.live}
-          />
+          {commandName(text) === "/help" ? (
+            <Help text={output} />
+          ) : (
+            <Output text={output} keep={job === null ? "start" : "end"} lines={end ? LINES.ended : LINES.live} />
+          )}
         </div>
       )}
       {running && job !== null && (
@@ -73,6 +73,12 @@ function Ending({ typed: { job, end, startedAt } }: { typed: Typed }): ReactNode
   );
 }
 
-function colourDiff(patch: string): string {
-  return patch.replace(/^(?!\+\+\+ |--- )[+-].*/gm, (line) => `\x1b[${line.startsWith("+") ? 32 : 31}m${line}\x1b[0m`);
+/** The help is laid out for a terminal, and would wrap badly here. */
+function Help({ text }: { text: string }): ReactNode {
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
+  return lines.map((line, index) => (
+    <p key={index} className={commandName(line) ? styles.usage : styles.explanation}>
+      {line}
+    </p>
+  ));
 }

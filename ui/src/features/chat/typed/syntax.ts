@@ -1,4 +1,4 @@
-/** The name of the command that a text is, such as `/diff` or `!`. Null for a prompt, which may begin with a path. */
+/** The name of the command that a text is, such as `/help` or `!`. Null for a prompt, which may begin with a path. */
 export function commandName(text: string): string | null {
   return /^(?:!|\/[\w-]+(?=\s|$))/.exec(text)?.[0] ?? null;
 }
