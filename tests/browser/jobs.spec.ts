@@ -71,6 +71,7 @@ test("Undo stops a dev server and takes back its file, and the user's edit stays
   await button(card(page), "Undo All").click();
   await expect(dialog(page).getByRole("checkbox", { name: "Stop 1 running job first" })).toBeChecked();
   await expect(dialog(page)).toContainText("bash dev.sh");
+  await expect(page.getByText("in the background", { exact: true })).toBeVisible();
   await expect(button(dialog(page), "Undo 1 file")).toBeVisible();
   await dialog(page).getByRole("checkbox", { name: "Include 1 file changed in the background" }).check();
   await expect(button(dialog(page), "Undo 2 files")).toBeEnabled();

@@ -17,7 +17,7 @@ import { setTrust } from "./workspace";
 interface CentreProps {
   workspace: WorkspaceInfo;
   model: TabsModel;
-  /** False while the chat fills the window. */
+  /** False while the chat or the panel takes its room. */
   shown: boolean;
   onComment(text: string): void;
 }

@@ -20,6 +20,7 @@ import {
   resetLayout,
   type SideView,
   showView,
+  tabsShow,
   toggleChat,
   toggleSidebar,
   toggleWideChat,
@@ -193,7 +194,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
 
   const centre = (
     <Boundary name="The tabs">
-      <Centre workspace={workspace} model={model} shown={!layout.chatWide} onComment={comment} />
+      <Centre workspace={workspace} model={model} shown={tabsShow(layout)} onComment={comment} />
     </Boundary>
   );
 

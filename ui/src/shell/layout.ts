@@ -64,6 +64,10 @@ export function panelShows(layout: Layout): boolean {
   return layout.panelOpen && !layout.chatWide;
 }
 
+export function tabsShow({ chatWide, panelOpen, panelTall }: Layout): boolean {
+  return !chatWide && !(panelOpen && panelTall);
+}
+
 export function toggleSidebar(): void {
   changeLayout({ sidebarOpen: !sidebarShows(readLayout()), chatWide: false });
 }

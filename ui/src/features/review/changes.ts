@@ -88,6 +88,10 @@ onNotice((notice) => {
   for (const source of sources.values()) if (source.concerns(notice)) source.refresh();
 });
 
+export function refreshChanges(): void {
+  for (const source of sources.values()) source.refresh();
+}
+
 function sourceFor(workspace: string, scope: ReviewScope): Source {
   const key = scopeKey(scope);
   const source = sources.get(key) ?? new Source(workspace, scope);

@@ -1,7 +1,7 @@
 import { type ChangedFile, call, type Undo, type UndoReport } from "../../../api";
 import { flushBuffers } from "../../../kit/buffers";
 import { showToast } from "../../../kit/toast";
-import { mayHaveKept } from "../changes";
+import { mayHaveKept, refreshChanges } from "../changes";
 import { ask, offeringToStop, perform } from "./ask";
 import { redo } from "./redo";
 import { detailOf, settle } from "./settle";
@@ -39,6 +39,8 @@ async function confirm(plan: Plan): Promise<Plan | null> {
   const { request, dryRun } = plan;
   const laterRounds = dryRun.rounds.filter((round) => round > (request.round ?? Infinity));
   const background = await backgroundFiles(plan);
+  // It may be the dry run that first saw what a job wrote.
+  if (background.length > 0) refreshChanges();
   // Going through hunks and files one by one must not ask each time, so there only a job's own file does.
   const singled = Boolean(request.hunks?.length || request.paths?.length) && !request.include_background;
   const offersStop =
