@@ -1,7 +1,8 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test as base, edit, expect, read, say, shell, together } from "../support";
+import { askFirst, test as base, edit, expect, read, say, shell, together } from "../support";
 import { results } from "../support/paths";
-import { CONTROL, DesktopWindow, ENTER } from "./window";
+import { CONTROL, DesktopWindow, ENTER, ESCAPE, SHIFT } from "./window";
 
 const test = base.extend<{ window: DesktopWindow }>({
   window: async ({ world }, use, info) => {
@@ -41,17 +42,19 @@ test("a round is reviewed, undone and redone in the real window", async ({ world
     shell(command),
     say("The greeting is **warmer** now."),
   );
+  askFirst(world);
   await window.open();
 
-  await test.step("the prompt leads to an edit, and the command waits for approval", async () => {
+  await test.step("the edit is allowed, and the command waits for approval", async () => {
     await window.type(labelled("Prompt"), `Make the greeting warmer${ENTER}`);
+    await window.click(button("Allow once"));
     await window.shows(labelled("Run this command?"), command);
     expect(model.requests[0]?.body.messages.at(-1)?.content).toContain("Make the greeting warmer");
     expect(onDisk()).toEqual([after[0], ...before.slice(1)]);
   });
 
   await test.step("once it is allowed, the card counts what the tool and the command changed", async () => {
-    await window.click(button("Allow"));
+    await window.click(button("Allow once"));
     await window.shows(labelled("Conversation"), "The greeting is warmer now.");
     await window.shows(card, "4 files changed this round");
     await window.shows(card, "by command");
@@ -94,4 +97,30 @@ test("the editor saves what is typed in the real window", async ({ world, window
   await window.type(editor, `${CONTROL}s`);
   await expect.poll(() => world.read("run.sh")).toContain("echo two");
   expect(world.read("run.sh")?.replace("echo two", "")).toBe("echo one\r\n");
+});
+
+test("a terminal runs what is typed in the real window, ends a flood, copies and pastes", async ({ world, window }) => {
+  world.environment.SHELL = "/bin/bash";
+  for (const name of [".bashrc", ".bash_profile"]) writeFileSync(join(world.home, name), "PS1='ready> '\n");
+  await window.open();
+
+  await window.click(labelled("Prompt"));
+  await window.press("`", CONTROL);
+  const screen = '//*[contains(@class, "xterm-rows")]';
+  await window.shows(screen, "ready>");
+  await window.press(`echo $((6 * 7)) > answer.txt; yes flood-$((1 + 1))${ENTER}`);
+  await window.shows(screen, "flood-2");
+  expect(world.read("answer.txt")).toBe("42\n");
+  await window.press("c", CONTROL);
+  await window.shows(screen, "ready>");
+  await window.press(`echo status-$?${ENTER}`);
+  await window.shows(screen, "status-130");
+  await window.saveScreenshot(join(results, "desktop-terminal.png"));
+
+  await window.press("f", CONTROL);
+  await window.type(labelled("Find"), `status-130${ESCAPE}`);
+  await window.press("C", CONTROL, SHIFT);
+  await window.press("echo pasted ");
+  await window.press("V", CONTROL, SHIFT);
+  await window.shows(screen, "echo pasted status-130");
 });

@@ -9,6 +9,8 @@ import type { World } from "../support/world";
 import { listeningPorts, processesOf, variableOf } from "./proc";
 
 export const ENTER = "\uE007";
+export const ESCAPE = "\uE00C";
+export const SHIFT = "\uE008";
 export const CONTROL = "\uE009";
 const ELEMENT_KEY = "element-6066-11e4-a52e-4f735466cecf";
 const PATIENCE = { timeout: 60_000, intervals: [100, 250] };
@@ -76,6 +78,14 @@ export class DesktopWindow {
     return this.retry(async () => {
       await this.send("POST", `${await this.find(xpath)}/value`, { text });
     });
+  }
+
+  /** Types where the focus is, with the modifiers held. */
+  async press(text: string, ...modifiers: string[]): Promise<void> {
+    const down = (value: string) => ({ type: "keyDown", value });
+    const up = (value: string) => ({ type: "keyUp", value });
+    const actions = [...modifiers.map(down), ...[...text].flatMap((key) => [down(key), up(key)]), ...modifiers.map(up)];
+    await this.send("POST", "/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
   }
 
   /** Waits until the element shows the text. WebDriver's own `text` would leave out some text that is in sight. */
