@@ -118,7 +118,10 @@ test("a mixed tool loses only its writing actions", async ({ world }) => {
   expect(world.read("a")).toBe("a\n");
 });
 
-test("a search or a call loads a tool at the end of the list, where it stays", async ({ world, model }) => {
+test("a search loads a tool at the end of the list, and a tool works without being loaded", async ({
+  world,
+  model,
+}) => {
   const { session } = await expectResults(world, [
     [call("tool_search", { query: "write_env_file" }), /write_env_file is loaded/],
     [call("create_directory", { path: "made" }), /"path":"made"/],
@@ -132,7 +135,7 @@ test("a search or a call loads a tool at the end of the list, where it stays", a
   );
   const [first, second, third, fourth] = model.requests.map(({ body }) => body);
   expect(JSON.stringify(first)).toMatch(/apply_patch.*write_env_file/);
-  expect(toolNames(second)).toEqual([...toolNames(first), "write_env_file", "create_directory"]);
+  expect(toolNames(second)).toEqual([...toolNames(first), "write_env_file"]);
   expect(third?.tools).toEqual(second?.tools);
   expect(fourth?.tools?.slice(0, third?.tools?.length)).toEqual(third?.tools);
 });
