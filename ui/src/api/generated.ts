@@ -701,7 +701,11 @@ export type Patch = {
 /**
  * For `git apply`. In base64 when it is not UTF-8.
  */
-patch: string, base64: boolean, };
+patch: string, base64: boolean, 
+/**
+ * The folders that were added to the session and have a patch of their own.
+ */
+other_folders: Array<string>, };
 
 /**
  * Where several rules apply, the later of these wins.
@@ -1101,7 +1105,7 @@ gate: Gate | null, reason: string | null, description: string, capability: Capab
  */
 group: string | null, 
 /**
- * It is not in the request until `tool_search` or a call loads it.
+ * It is not in the request until `tool_search` loads it. A call to it works all the same.
  */
 on_demand: boolean, 
 /**

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use belay_history::text::summarize;
+use belay_history::text::{decode, summarize, summarize_as};
 use belay_history::{CommandStep, History, HistoryError};
 use belay_process::cut_middle;
 use belay_protocol::*;
+use belay_workspace::secret_files::{hide_values, is_secret};
 use belay_workspace::{Editor, FileChange, Finished, ModelRules, WorkspaceError, Writer};
 use tokio::task::spawn_blocking;
 
@@ -79,6 +80,7 @@ pub struct Call<'round> {
     surroundings: &'round Surroundings<'round>,
     request: &'round ToolCall,
     effect: Effect,
+    twin: Option<&'static str>,
     asked: AtomicBool,
     started: OnceLock<Instant>,
 }
@@ -88,7 +90,11 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Error>
 }
 
 pub fn edit_detail(change: &FileChange) -> EditDetail {
-    let summary = summarize(change.before.as_deref().unwrap_or_default(), change.after.as_deref().unwrap_or_default());
+    let [before, after] = [&change.before, &change.after].map(|bytes| bytes.as_deref().unwrap_or_default());
+    // The record must not get the values that lie around the change.
+    let holds_secrets =
+        decode(before).is_some_and(|file| change.before.is_some() && is_secret(&change.name, &file.text));
+    let summary = if holds_secrets { summarize_as(before, after, hide_values) } else { summarize(before, after) };
     let status = match (&change.before, &change.after) {
         (None, _) => FileStatus::Added,
         (_, None) => FileStatus::Deleted,
@@ -108,12 +114,12 @@ impl<'round> Call<'round> {
     pub fn new(
         surroundings: &'round Surroundings<'round>,
         request: &'round ToolCall,
-        effect: Effect,
+        (effect, twin): (Effect, Option<&'static str>),
         policy: Policy,
         tools: Vec<ToolStatus>,
     ) -> Self {
         let (asked, started) = Default::default();
-        Self { context: &surroundings.context, policy, tools, surroundings, request, effect, asked, started }
+        Self { context: &surroundings.context, policy, tools, surroundings, request, effect, twin, asked, started }
     }
 
     pub fn tool(&self) -> &str {
@@ -121,7 +127,7 @@ impl<'round> Call<'round> {
     }
 
     pub fn permission(&self) -> Option<Permission> {
-        self.policy.for_tool(self.tool())
+        self.policy.for_tool(self.tool(), self.twin)
     }
 
     /// Without the wait for an approval.
@@ -232,11 +238,11 @@ impl<'round> Call<'round> {
             let (context, work, tool, pending) =
                 (self.context.clone(), work.clone(), self.tool().to_owned(), question.take());
             let attempt = blocking(move || {
-                let seen = context.knowledge.lock().versions.clone();
+                let (seen, masks) = (context.knowledge.lock().versions.clone(), context.host.masks().now());
                 let license = context.agent.license_headers.then_some(&context.license);
                 let mut editor = Editor::new(
                     &context.roots,
-                    Writer::Model(ModelRules { origin: context.origin(&tool), seen: &seen, license }),
+                    Writer::Model(ModelRules { origin: context.origin(&tool), seen: &seen, masks: &masks, license }),
                 );
                 let outcome = work(&mut editor)?;
                 let own_settings =

@@ -46,7 +46,7 @@ impl Context {
 
     /// Stores the whole of a result, and returns its id.
     pub(crate) fn keep_original(&self, whole: &str) -> Result<String, Error> {
-        Ok(self.originals.put(&*self.host.masks().hide_bytes(whole.as_bytes()))?)
+        Ok(self.originals.put(&*self.host.masks().now().hide_bytes(whole.as_bytes()))?)
     }
 
     /// Cuts a result to about `limit` bytes, at a line's end where there is one.

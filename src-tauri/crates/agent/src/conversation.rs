@@ -122,7 +122,7 @@ impl Conversation {
                     if let Message::ToolResult { text, image, .. } = message
                         && image.take().is_some()
                     {
-                        *text += " The provider did not take the image, so it is left out.";
+                        *text += " The image is left out, as this model does not take it.";
                     }
                 }
             }

@@ -44,7 +44,13 @@ impl<'round> Executor<'round> {
         let policy = context.host.policy()?;
         let registry = assemble(context, &policy);
         let entry = registry.admit(request)?;
-        let call = Call::new(&self.surroundings, request, entry.declaration.effect, policy, registry.statuses());
+        let call = Call::new(
+            &self.surroundings,
+            request,
+            (entry.declaration.effect, entry.declaration.twin),
+            policy,
+            registry.statuses(),
+        );
         let result = (entry.run)(&request.arguments, &call).await?;
         context.knowledge.lock().learn(&result.detail);
         Ok(CallResult { duration: call.duration(), ..result })

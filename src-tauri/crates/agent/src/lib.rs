@@ -33,4 +33,4 @@ pub use reference::tool_reference;
 pub use registry::{Circumstances, Registry};
 pub use round::{Limits, Round, interrupted_call};
 pub use terminals::Terminals;
-pub use tools::{OPERATIONS, Operated, operate_as_user, read_original};
+pub use tools::{OPERATIONS, Operated, is_tool, operate_as_user, read_original};

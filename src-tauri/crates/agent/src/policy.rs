@@ -24,9 +24,11 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn for_tool(&self, name: &str) -> Option<Permission> {
-        let rules = self.rules.iter().filter(|rule| rule.tool.as_deref() == Some(name));
-        self.session.get(name).copied().or_else(|| rules.map(|rule| rule.permission).max())
+    /// What is said of its twin in the other set holds for it too.
+    pub(crate) fn for_tool(&self, name: &str, twin: Option<&str>) -> Option<Permission> {
+        let names = || [name].into_iter().chain(twin);
+        let rules = self.rules.iter().filter(|rule| names().any(|name| rule.tool.as_deref() == Some(name)));
+        names().find_map(|name| self.session.get(name).copied()).or_else(|| rules.map(|rule| rule.permission).max())
     }
 
     pub(crate) fn for_part(&self, part: &Part) -> Option<Permission> {
@@ -41,13 +43,18 @@ impl Policy {
                     .as_deref()
                     .is_some_and(|found| found == wanted || (by_name && found.rsplit('/').next() == Some(wanted)))
             };
-            let fits_length =
-                if rule.exact { words.len() == part.words.len() } else { words.len() <= part.words.len() };
             // Leave for `git push` is none for `git push --force`, which is another deed.
-            let is_enough = rule.permission != Permission::Allow || !part.is_graver || words.len() == part.words.len();
-            fits_length && is_enough && words.iter().zip(&part.words).enumerate().all(is_same)
+            let needs_all = rule.exact || (rule.permission == Permission::Allow && part.is_graver);
+            [&part.words].into_iter().chain(&part.other_spellings).any(|found| {
+                (words.len() == found.len() || (words.len() < found.len() && !needs_all))
+                    && words.iter().zip(found).enumerate().all(is_same)
+            })
         };
         self.rules.iter().filter(applies).map(|rule| rule.permission).max()
+    }
+
+    pub(crate) fn restricts_commands(&self) -> bool {
+        self.rules.iter().any(|rule| rule.command.is_some() && rule.permission != Permission::Allow)
     }
 
     fn allowing(&self) -> Rule {
@@ -66,8 +73,13 @@ impl Policy {
 
     /// None for a part whose words are not all known.
     pub(crate) fn rule_for_part(&self, part: &Part) -> Option<Rule> {
-        let words: Vec<&str> = part.words[..part.naming_words].iter().map(Option::as_deref).collect::<Option<_>>()?;
+        let words: Vec<&str> = part
+            .words
+            .iter()
+            .take(part.naming_words.unwrap_or(usize::MAX))
+            .map(Option::as_deref)
+            .collect::<Option<_>>()?;
         let command = shlex::try_join(words).ok().filter(|command| !command.is_empty())?;
-        Some(Rule { command: Some(command), exact: part.naming_words == part.words.len(), ..self.allowing() })
+        Some(Rule { command: Some(command), exact: part.naming_words.is_none(), ..self.allowing() })
     }
 }

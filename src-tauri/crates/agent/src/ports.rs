@@ -1,10 +1,9 @@
 //! What a round needs from around it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use belay_model::ToolSchema;
-use belay_process::Masks;
+use belay_process::SharedMasks;
 use belay_protocol::{ApprovalRequest, CallDetail, Error, EventBody, Outcome, ToolCall};
 use futures_util::future::BoxFuture;
 
@@ -15,7 +14,7 @@ pub trait Host: Send + Sync {
     /// As it is now.
     fn policy(&self) -> Result<Policy, Error>;
 
-    fn masks(&self) -> Arc<Masks>;
+    fn masks(&self) -> SharedMasks;
 
     /// The value is masked from now on, in every session.
     fn keep_secret(&self, key: &str, value: &str) -> Result<(), Error>;

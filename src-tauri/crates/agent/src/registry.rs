@@ -42,7 +42,7 @@ impl Circumstances<'_> {
         if let Some(entry) = agent.deny.iter().find(|entry| names.contains(&Some(entry.as_str()))) {
             return Some((Gate::Definition, format!("The agent {name} denies {entry}.")));
         }
-        if self.policy.for_tool(tool.name) == Some(Permission::Deny) {
+        if self.policy.for_tool(tool.name, tool.twin) == Some(Permission::Deny) {
             return Some((Gate::Definition, "The user's policy denies it.".to_owned()));
         }
         if tool.needs_terminal && !self.has_terminal {

@@ -12,8 +12,13 @@ use crate::Result;
 use crate::folders::Folders;
 
 const FORMAT: u32 = 1;
-/// A shorter value is masked only beside its key, as masking it everywhere would garble ordinary text.
-const SHORTEST: usize = 6;
+
+/// Such a value is masked only beside its key, as masking it everywhere would garble ordinary text.
+fn is_ordinary(key: &str, value: &str) -> bool {
+    let is_confidential =
+        ["KEY", "SECRET", "TOKEN", "PASS", "PWD"].iter().any(|word| key.to_uppercase().contains(word));
+    value.len() < 6 || (value.len() < 12 && value.chars().all(char::is_alphabetic) && !is_confidential)
+}
 
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Entry {
@@ -51,8 +56,8 @@ impl MaskedValues {
             let forms = written
                 .into_iter()
                 .chain(value.lines())
-                .filter(|form| form.len() >= SHORTEST && !form.starts_with("-----"));
-            let beside_key = (value.len() < SHORTEST).then(|| (format!("{key}="), quoted.as_str()));
+                .filter(|form| !is_ordinary(&key, form) && !form.starts_with("-----"));
+            let beside_key = is_ordinary(&key, &value).then(|| (format!("{key}="), quoted.as_str()));
             for (lead, form) in forms.map(|form| (String::new(), form)).chain(beside_key) {
                 named.push(key.clone());
                 let count = named.iter().filter(|name| **name == key).count();

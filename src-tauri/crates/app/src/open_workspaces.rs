@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use belay_history::{HistoryError, Progress, Rules, TreePath};
+use belay_process::SharedMasks;
 use belay_protocol::{Coverage, Error, ErrorCode, Notice};
 use belay_workspace::{Paths, Watch, WatchEvent, Workspace};
 use parking_lot::Mutex;
@@ -22,6 +23,8 @@ pub struct OpenWorkspace {
     /// The canonical path.
     pub name: String,
     pub workspace: Arc<Workspace>,
+    /// What its rounds and jobs must not show.
+    pub masks: SharedMasks,
     feed: Arc<Feed>,
     /// Some while a copy is running, and after one failed.
     capture: Mutex<Option<Coverage>>,
@@ -79,6 +82,7 @@ impl OpenWorkspaces {
             name: root.to_string_lossy().into_owned(),
             workspace: Arc::new(workspace),
             feed: self.feed.clone(),
+            masks: SharedMasks::default(),
             capture: Mutex::default(),
             watch: Mutex::default(),
             file_list: Mutex::default(),

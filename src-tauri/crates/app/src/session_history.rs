@@ -122,25 +122,22 @@ impl SessionHistory {
         Ok(diff)
     }
 
-    /// A patch applies in one folder. The workspace's begins with a line for each other that has one, which git passes over.
-    pub fn patch(&self, scope: &ListChanges, wanted: Option<&str>) -> Result<Vec<u8>> {
+    /// A patch applies in one folder. The second value names the added ones that it leaves out.
+    pub fn patch(&self, scope: &ListChanges, wanted: Option<&str>) -> Result<(Vec<u8>, Vec<String>)> {
         let index = wanted.map_or(Some(0), |wanted| {
             self.folders.iter().position(|folder| folder.open.name == wanted.trim_end_matches('/'))
         });
         let index = index.ok_or_else(|| {
             Error::new(ErrorCode::NotFound, "That is none of this session's folders.", "Give its absolute path.")
         })?;
-        let mut patch = Vec::new();
+        let mut others = Vec::new();
         for folder in self.folders.iter().skip(1).filter(|_| wanted.is_none()) {
             if !folder.open.workspace.history.changes(scope)?.files.is_empty() {
-                patch.extend(
-                    format!("The changes in {:?} are a patch of their own: name it with --folder.\n", folder.open.name)
-                        .bytes(),
-                );
+                others.push(folder.open.name.clone());
             }
         }
-        patch.extend(self.folders[index].open.workspace.history.patch(scope)?);
-        Ok(self.masked.masks()?.hide_bytes(&patch).into_owned())
+        let patch = self.folders[index].open.workspace.history.patch(scope)?;
+        Ok((self.masked.masks()?.hide_bytes(&patch).into_owned(), others))
     }
 
     pub fn keep(&self, request: &Keep) -> Result<Vec<ChangedFile>> {

@@ -95,9 +95,9 @@ fn c_and_cpp() {
 fn java() {
     check(
         "A.java",
-        "public class A { private int x; public int go(int n) { return body(); } void own() {} }\ninterface I { void run(); }",
-        &["public class A", "  public int go(int n)", "interface I", "  void run()"],
-        &["public class A", "interface I"],
+        "public class A { private int x; public int go(int n) { return body(); } void own() {} }\nclass Own {}\npublic interface I { void run(); }",
+        &["public class A", "  public int go(int n)", "public interface I", "  void run()"],
+        &["public class A", "class Own", "public interface I"],
     );
 }
 

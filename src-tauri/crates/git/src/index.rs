@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::repository::{GitError, checkout_of};
 
 const STAGE_SHIFT: u16 = 12;
+const ASSUME_UNCHANGED: u16 = 0x8000;
+const SKIP_WORKTREE: u16 = 0x4000;
+const INTENT_TO_ADD: u16 = 0x2000;
 
 /// What the index holds for a path at one stage. It is stored with postcard.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +19,15 @@ pub struct Entry {
     stage: u16,
     mode: u32,
     id: String,
+    flags: u16,
+    extended_flags: u16,
+}
+
+impl Entry {
+    /// The user has told git to pass over this file's changes.
+    fn is_left_alone(&self) -> bool {
+        self.flags != 0 || self.extended_flags & SKIP_WORKTREE != 0
+    }
 }
 
 /// What staging did to one path. It is stored with postcard.
@@ -69,7 +81,13 @@ impl Checkout {
     fn entries(&self, path: &Path) -> Vec<Entry> {
         let at = |stage: u16| {
             let found = self.index.get_path(path, stage.into())?;
-            Some(Entry { stage, mode: found.mode, id: found.id.to_string() })
+            Some(Entry {
+                stage,
+                mode: found.mode,
+                id: found.id.to_string(),
+                flags: found.flags & ASSUME_UNCHANGED,
+                extended_flags: found.flags_extended & (SKIP_WORKTREE | INTENT_TO_ADD),
+            })
         };
         (0..4).filter_map(at).collect()
     }
@@ -96,8 +114,8 @@ impl Checkout {
                 gid: 0,
                 file_size: 0,
                 id: entry.id.parse()?,
-                flags: entry.stage << STAGE_SHIFT,
-                flags_extended: 0,
+                flags: entry.stage << STAGE_SHIFT | entry.flags,
+                flags_extended: entry.extended_flags,
                 path: names.join(&b'/'),
             })?;
         }
@@ -112,6 +130,7 @@ impl Checkout {
         match moved {
             Some(entries) => self.set(path, entries)?,
             None if before.is_empty() && (!exists || self.repository.is_path_ignored(path)?) => return Ok(None),
+            None if before.iter().any(|entry| entry.is_left_alone()) => return Ok(None),
             None if !exists => self.set(path, &[])?,
             // libgit2 runs no filter program, so it would stage other bytes than git does.
             None if self.repository.get_attr(path, "filter", AttrCheckFlags::default())?.is_some() => {
@@ -138,6 +157,7 @@ pub fn stage(wanted: &[Staging]) -> Result<Vec<(PathBuf, Staged)>, GitError> {
                 let within_one = from.parent().and_then(checkout_of) == to.parent().and_then(checkout_of);
                 match entries.as_slice() {
                     [] => Vec::new(),
+                    [entry] if entry.is_left_alone() => Vec::new(),
                     [Entry { stage: 0, .. }] if within_one => vec![(from, None), (to, Some(entries))],
                     _ => vec![(from, None), (to, None)],
                 }

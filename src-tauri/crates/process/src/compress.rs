@@ -104,7 +104,12 @@ fn count_routine(lines: &[&str]) -> (Vec<String>, bool) {
         return (lines.iter().map(|line| (*line).to_owned()).collect(), false);
     }
     let kind_of = |line: &&str| ROUTINE.iter().position(|(_, pattern)| pattern.is_match(line.as_bytes()));
-    let kinds: Vec<_> = lines.iter().map(kind_of).collect();
+    // A list with check marks is a test run only if it is summed up as one.
+    let is_summed_up = lines.iter().any(|line| ["passed", "passing", "pass "].iter().any(|word| line.contains(word)));
+    let kinds: Vec<_> = lines
+        .iter()
+        .map(|line| kind_of(line).filter(|_| is_summed_up || !line.trim_start().starts_with(['✓', '✔', '√'])))
+        .collect();
     let mut counts = [0; 5];
     kinds.iter().flatten().for_each(|kind| counts[*kind] += 1);
     // What only frames a test goes with the passing tests, or stays with them.

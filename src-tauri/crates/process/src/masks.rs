@@ -1,8 +1,12 @@
 //! Secrets that no result, log or diff shows.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use memchr::memmem;
+use parking_lot::Mutex;
+
+use crate::output::clean_output;
 
 /// Each secret with what stands in its place.
 #[derive(Clone, Default)]
@@ -76,5 +80,36 @@ impl Masks {
         }
         hidden.extend_from_slice(&bytes[position..end.max(position)]);
         (Some(hidden), end.max(position))
+    }
+}
+
+/// Masks that grow while they are in use: a job may print a secret that was typed after its start.
+#[derive(Clone, Default)]
+pub struct SharedMasks(Arc<Mutex<Arc<Masks>>>);
+
+impl SharedMasks {
+    pub fn now(&self) -> Arc<Masks> {
+        self.0.lock().clone()
+    }
+
+    pub fn extend(&self, more: &Masks) {
+        let mut shared = self.0.lock();
+        more.0.iter().for_each(|(secret, stand_in)| Arc::make_mut(&mut shared).add(secret, stand_in));
+    }
+
+    pub fn hide(&self, text: &mut String) -> bool {
+        self.now().hide(text)
+    }
+
+    /// For a command's output, in which colour codes may split a secret. It then loses its colours.
+    pub fn hide_in_output(&self, text: &mut String) {
+        let masks = self.now();
+        masks.hide(text);
+        if !masks.is_empty() && text.contains('\x1b') {
+            let mut plain = clean_output(text);
+            if masks.hide(&mut plain) {
+                *text = plain;
+            }
+        }
     }
 }

@@ -11,10 +11,10 @@ use parking_lot::Mutex;
 use regex::Regex;
 use tokio::sync::watch;
 
-use crate::ProcessError;
 use crate::environment::login_environment;
+use crate::error::ProcessError;
 use crate::log::{HEAD_BYTES, Log, Output, prune_logs};
-use crate::masks::Masks;
+use crate::masks::SharedMasks;
 use crate::output::clean_output;
 use crate::platform::{self, Shell, Tree};
 use crate::sandbox::{Confinement, Sandbox};
@@ -28,7 +28,8 @@ const UNATTENDED: [(&str, &str); 14] = [
     ("MANPAGER", "cat"),
     ("EDITOR", "false"),
     ("VISUAL", "false"),
-    ("GIT_EDITOR", "false"),
+    // A rebase or merge goes on with the message that it has. A commit without one still aborts.
+    ("GIT_EDITOR", "true"),
     ("GIT_SEQUENCE_EDITOR", "false"),
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_ASKPASS", ""),
@@ -51,7 +52,7 @@ pub struct Launch<'call> {
     pub sandbox: Option<(&'call Sandbox, &'call Confinement)>,
     /// The folder for its log, which exists.
     pub logs: &'call Path,
-    pub masks: Arc<Masks>,
+    pub masks: SharedMasks,
     /// Standard error gets a pipe and a log of its own, and the order of the two is lost.
     pub streams_apart: bool,
     pub variables: &'call [(&'call str, &'call str)],
@@ -240,7 +241,7 @@ impl Run {
         piece.bytes
     }
 
-    fn pump(&self, index: usize, mut pipe: PipeReader, masks: &Masks) {
+    fn pump(&self, index: usize, mut pipe: PipeReader, masks: &SharedMasks) {
         let push = |bytes: &[u8]| {
             self.logs[index].lock().push(bytes);
             self.scrollback.push(bytes);
@@ -250,11 +251,13 @@ impl Run {
             match pipe.read(&mut buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Ok(0) | Err(_) => break,
-                Ok(length) if masks.is_empty() => push(&buffer[..length]),
-                Ok(length) => push(&masks.hide_in_stream(&mut held, &buffer[..length])),
+                Ok(length) => match masks.now() {
+                    masks if masks.is_empty() => push(&buffer[..length]),
+                    masks => push(&masks.hide_in_stream(&mut held, &buffer[..length])),
+                },
             }
         }
-        push(&masks.hide_bytes(&held));
+        push(&masks.now().hide_bytes(&held));
         // A run that was stopped does not wait for a pipe that something unreachable holds.
         let _ = self.signs.send(Sign::PipeClosed);
     }

@@ -9,8 +9,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::ProcessError;
 use crate::environment::login_environment;
+use crate::error::ProcessError;
 use crate::platform::{self, Tree};
 use crate::scrollback::Scrollback;
 

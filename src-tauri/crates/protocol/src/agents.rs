@@ -134,7 +134,7 @@ records! {
         pub capability: Option<Capability>,
         /// Such as `group:fs`.
         pub group: Option<String>,
-        /// It is not in the request until `tool_search` or a call loads it.
+        /// It is not in the request until `tool_search` loads it. A call to it works all the same.
         pub on_demand: bool,
         /// The session's own policy for it.
         pub policy: Option<crate::Permission>,

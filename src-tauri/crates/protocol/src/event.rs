@@ -62,7 +62,7 @@ records! {
             duration_ms: u64,
             detail: Box<CallDetail>,
         },
-        /// The provider refused a request with images, so they are left out from here on.
+        /// The model does not take the images that it has read, so they are left out from here on.
         ImagesDropped,
         /// The user typed a command in the chat. It may come at any time, also within a round.
         TypedStart {

@@ -233,6 +233,8 @@ records! {
         /// For `git apply`. In base64 when it is not UTF-8.
         pub patch: String,
         pub base64: bool,
+        /// The folders that were added to the session and have a patch of their own.
+        pub other_folders: Vec<String>,
     }
 
     /// One version of a path.

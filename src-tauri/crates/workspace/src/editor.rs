@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use belay_history::{Kind, Origin, WriteStep};
+use belay_process::Masks;
 
 use crate::Result;
 use crate::error::WorkspaceError;
 use crate::license::LicenseChoice;
 use crate::paths::Access;
 use crate::roots::{Located, Roots};
-use crate::secret_files::{self, HIDDEN, HIDDEN_VALUE};
+use crate::secret_files::{self, HIDDEN};
 use crate::text_file::{TextFile, encode_like, version_of};
 use crate::workspace::Workspace;
 
@@ -23,6 +24,7 @@ pub struct ModelRules<'call> {
     pub origin: Origin,
     /// The version of each file as the model last read or wrote it.
     pub seen: &'call HashMap<String, String>,
+    pub masks: &'call Masks,
     /// None for an agent that adds no headers.
     pub license: Option<&'call LicenseChoice>,
 }
@@ -33,6 +35,18 @@ pub struct FileChange {
     pub after: Option<Vec<u8>>,
     /// Someone else has changed it since the model read it.
     pub stale: bool,
+    /// It has a header that the model has not seen, so its lines have other numbers than the model thinks.
+    shifted: bool,
+}
+
+/// Ends the version of a file that is shifted, until the model reads it.
+const SHIFTED: &str = "+header";
+
+impl FileChange {
+    /// For [`ModelRules::seen`].
+    pub fn version(&self) -> Option<String> {
+        self.after.as_deref().map(|bytes| version_of(bytes) + if self.shifted { SHIFTED } else { "" })
+    }
 }
 
 pub struct Finished {
@@ -102,8 +116,11 @@ impl<'call> Editor<'call> {
         let bytes = self.read(located)?.ok_or_else(|| WorkspaceError::NotFound(located.name.clone()))?;
         let file = TextFile::from_bytes(&located.path, &bytes)?;
         let (text, outcome) = change(&file.text).map_err(|error| match error {
-            WorkspaceError::TextNotFound { path, .. } if secret_files::is_secret(&located.name, &file.text) => {
-                WorkspaceError::TextNotFound { path, nearest: String::new() }
+            WorkspaceError::TextNotFound { path, .. } if self.holds_secrets(located, &file.text) => {
+                WorkspaceError::TextNotFound {
+                    path,
+                    nearest: " It holds secrets, whose masks are not its real text.".to_owned(),
+                }
             }
             other => other,
         })?;
@@ -122,11 +139,11 @@ impl<'call> Editor<'call> {
                 .and_then(|license| license.add_header(&located.name, text)),
             _ => None,
         };
-        if let Some(before) = &before {
-            self.refuse_stand_ins(located, &String::from_utf8_lossy(before), text)?;
-        }
+        self.refuse_stand_ins(located, &String::from_utf8_lossy(before.as_deref().unwrap_or_default()), text)?;
         let bytes = encode_like(&located.path, before.as_deref(), licensed.as_deref().unwrap_or(text))?;
-        self.write(located, Some(bytes)).map(|()| licensed.is_some())
+        self.write(located, Some(bytes))?;
+        self.changes.entry(located.name.clone()).and_modify(|change| change.shifted = licensed.is_some());
+        Ok(licensed.is_some())
     }
 
     /// Removes a file or a link.
@@ -138,7 +155,8 @@ impl<'call> Editor<'call> {
     /// None removes it.
     pub(crate) fn write(&mut self, located: &Located, bytes: Option<Vec<u8>>) -> Result<()> {
         let (before, stale) = (self.read(located)?, self.is_stale(located)?);
-        let change = FileChange { name: located.name.clone(), before, after: None, stale };
+        let change =
+            FileChange { name: located.name.clone(), before, after: None, stale, shifted: self.is_shifted(located) };
         self.changes.entry(located.name.clone()).or_insert(change).after.clone_from(&bytes);
         let step = self.step(located)?;
         Ok(match bytes {
@@ -158,7 +176,22 @@ impl<'call> Editor<'call> {
             (Writer::User { .. }, None) => None,
         };
         let Some(seen) = seen else { return Ok(false) };
-        Ok(self.read(located)?.is_some_and(|bytes| version_of(&bytes) != *seen))
+        Ok(self.read(located)?.is_some_and(|bytes| version_of(&bytes) != seen.trim_end_matches(SHIFTED)))
+    }
+
+    fn is_shifted(&self, located: &Located) -> bool {
+        matches!(&self.writer, Writer::Model(rules) if rules.seen.get(&located.name).is_some_and(|seen| seen.ends_with(SHIFTED)))
+    }
+
+    /// For a change that goes by the numbers of lines.
+    pub(crate) fn refuse_if_renumbered(&mut self, located: &Located) -> Result<()> {
+        match self.is_shifted(located) {
+            true => Err(WorkspaceError::BadLines(format!(
+                "{} got a licence header, which moved its lines. Show it first.",
+                located.name
+            ))),
+            false => self.refuse_if_stale(located),
+        }
     }
 
     /// For a change that relies on what the model read, without quoting it.
@@ -166,11 +199,19 @@ impl<'call> Editor<'call> {
         if self.is_stale(located)? { Err(WorkspaceError::ChangedOnDisk(located.name.clone())) } else { Ok(()) }
     }
 
+    fn holds_secrets(&self, located: &Located, text: &str) -> bool {
+        let Writer::Model(rules) = &self.writer else { return false };
+        secret_files::is_secret(&located.name, text) || *rules.masks.hide_bytes(text.as_bytes()) != *text.as_bytes()
+    }
+
     /// A model that writes back what it was shown would replace the secrets with their masks.
     fn refuse_stand_ins(&self, located: &Located, before: &str, after: &str) -> Result<()> {
-        let is_model = matches!(self.writer, Writer::Model(_));
-        let adds = |mask: &str| after.contains(mask) && !before.contains(mask);
-        match is_model && (adds(HIDDEN_VALUE) || (adds(HIDDEN) && secret_files::is_secret(&located.name, before))) {
+        let Writer::Model(rules) = &self.writer else { return Ok(()) };
+        let is_masked = |text: &str| {
+            rules.masks.reveal(text) != text
+                || (text.contains(HIDDEN) && secret_files::is_secret(&located.name, before))
+        };
+        match is_masked(after) && !is_masked(before) {
             true => Err(WorkspaceError::WritesMasks(located.name.clone())),
             false => Ok(()),
         }

@@ -44,7 +44,7 @@ pub enum WorkspaceError {
     BadPatch(String),
     #[error("The hunk fits {path} in several places, at lines {lines}.")]
     AmbiguousHunk { path: String, lines: String },
-    #[error("The new text would replace the secrets in {0} with their masks.")]
+    #[error("The new text would put masks in the place of secrets in {0}.")]
     WritesMasks(String),
     #[error("{0:?} is not an SPDX licence expression.")]
     UnknownLicense(String),

@@ -68,7 +68,11 @@ impl Paths {
 
     /// Where `given` leads, which may be outside.
     pub fn follow(&self, given: &str, access: Access) -> Result<PathBuf> {
-        let wanted = self.root.join(given);
+        // Taken as a name, `~` would make a folder that is dangerous to remove.
+        let wanted = match (Path::new(given).strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => self.root.join(given),
+        };
         let mut links_left = MOST_LINKS;
         match (wanted.parent(), wanted.file_name()) {
             (Some(parent), Some(name)) if access == Access::Remove => {

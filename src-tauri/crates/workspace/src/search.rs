@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use belay_history::TreePath;
 use belay_history::text::decode;
+use belay_process::Masks;
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
@@ -15,7 +16,7 @@ use parking_lot::Mutex;
 use crate::Result;
 use crate::error::WorkspaceError;
 use crate::paths::Paths;
-use crate::secret_files::{hide_values, is_secret, may_be_secret};
+use crate::secret_files::{hide_values, is_secret};
 use crate::text_file::read_small_text;
 
 const LONGEST_LINE: usize = 400;
@@ -25,6 +26,7 @@ pub struct Grep<'call> {
     pub pattern: &'call str,
     pub context_lines: usize,
     pub max_results: usize,
+    pub masks: &'call Masks,
 }
 
 pub struct Matches {
@@ -38,6 +40,7 @@ pub struct Matches {
 struct FileSink<'search> {
     path: &'search TreePath,
     matcher: &'search RegexMatcher,
+    masks: &'search Masks,
     /// Each line, and whether it is a match.
     lines: Vec<(String, bool)>,
     matches: usize,
@@ -63,22 +66,26 @@ impl Sink for FileSink<'_> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch<'_>) -> io::Result<bool> {
-        self.add(found.line_number(), found.bytes(), true);
-        self.matches += 1;
+        // Masking comes before any cut, and a match within a secret would tell a part of it.
+        let line = self.masks.hide_bytes(found.bytes());
+        if *line == *found.bytes() || self.matcher.is_match(&line).unwrap_or(false) {
+            self.add(found.line_number(), &line, true);
+            self.matches += 1;
+        }
         Ok(self.matches <= self.most)
     }
 
     fn context(&mut self, _: &Searcher, found: &SinkContext<'_>) -> io::Result<bool> {
-        self.add(found.line_number(), found.bytes(), false);
+        self.add(found.line_number(), &self.masks.hide_bytes(found.bytes()), false);
         Ok(true)
     }
 }
 
-/// Searching the real text would tell a secret by what matches, even with the lines hidden.
+/// Such a file is searched in this form, as what matches would tell a secret even with the lines hidden.
 fn without_secrets(location: &Path) -> Option<String> {
-    let name = location.file_name()?.to_str().filter(|name| may_be_secret(name))?;
-    let text = read_small_text(location).ok().flatten().unwrap_or_default();
-    is_secret(name, &text).then(|| hide_values(&text))
+    let (name, text) =
+        (location.file_name()?.to_string_lossy(), read_small_text(location).ok().flatten().unwrap_or_default());
+    is_secret(&name, &text).then(|| hide_values(&text))
 }
 
 impl Paths {
@@ -99,17 +106,20 @@ impl Paths {
                 if let Some(file) = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
                     && let Some(path) = self.relative(file.path())
                 {
-                    let mut sink = FileSink {
+                    let fresh = || FileSink {
                         path: &path,
                         matcher: &matcher,
+                        masks: grep.masks,
                         lines: Vec::new(),
                         matches: 0,
                         most: grep.max_results,
                     };
-                    let searched = match without_secrets(file.path()) {
-                        Some(text) => searcher.search_slice(&matcher, text.as_bytes(), &mut sink),
-                        None => searcher.search_path(&matcher, file.path(), &mut sink),
-                    };
+                    let mut sink = fresh();
+                    let mut searched = searcher.search_path(&matcher, file.path(), &mut sink);
+                    if let Some(text) = (sink.matches > 0).then(|| without_secrets(file.path())).flatten() {
+                        sink = fresh();
+                        searched = searcher.search_slice(&matcher, text.as_bytes(), &mut sink);
+                    }
                     if searched.is_ok() && sink.matches > 0 {
                         total.fetch_add(sink.matches, Relaxed);
                         found.lock().push((path.clone(), sink.lines));

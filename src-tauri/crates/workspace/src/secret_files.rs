@@ -3,8 +3,6 @@
 use crate::dotenv::assignments;
 
 pub const HIDDEN: &str = "[hidden]";
-/// It begins the stand-in of a value that the user typed, in any file.
-pub const HIDDEN_VALUE: &str = "[hidden: ";
 
 const NAMES: [&str; 10] = [
     ".envrc",
@@ -22,19 +20,18 @@ const EXAMPLES: [&str; 5] = ["example", "sample", "template", "dist", "defaults"
 
 pub fn has_secret_name(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    let is_dotenv = name.ends_with(".env") || name.starts_with(".env.") || name == ".dev.vars";
-    (is_dotenv && !name.split('.').any(|part| EXAMPLES.contains(&part))) || NAMES.contains(&name.as_str())
+    let is_dotenv = name.ends_with(".env")
+        || [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start))
+        || name == ".dev.vars";
+    (is_dotenv && !name.split(['.', '-', '_']).any(|part| EXAMPLES.contains(&part))) || NAMES.contains(&name.as_str())
 }
 
-/// By its name alone, it may be one.
-pub fn may_be_secret(path: &str) -> bool {
-    has_secret_name(path) || [".pem", ".key", ".p8"].iter().any(|suffix| path.ends_with(suffix))
-}
-
+/// Source code that merely holds a key for its tests is none.
 pub fn is_secret(path: &str, text: &str) -> bool {
-    let is_armour = |line: &str| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY");
-    has_secret_name(path)
-        || ((may_be_secret(path) || text.trim_start().starts_with("-----BEGIN ")) && text.lines().any(is_armour))
+    let may_hold_a_key = [".pem", ".key", ".p8", ".json"].iter().any(|suffix| path.ends_with(suffix))
+        || text.trim_start().starts_with("-----BEGIN ");
+    let opens_a_key = |rest: &str| rest.split_once("-----").is_some_and(|(kind, _)| kind.contains("PRIVATE KEY"));
+    has_secret_name(path) || (may_hold_a_key && text.split("-----BEGIN ").skip(1).any(opens_a_key))
 }
 
 /// Line for line. Only names, headings and comments without a value stay.
@@ -55,6 +52,8 @@ pub fn hide_values(text: &str) -> String {
             Some(value) => value.start.saturating_sub(start),
             None if line.trim_start().starts_with('#') => line.find('=').map_or(line.len(), |equals| equals + 1),
             None if line.starts_with('[') && line.ends_with(']') => line.len(),
+            None if ["{", "}", "},"].contains(&line.trim()) => line.len(),
+            None if line.trim_start().starts_with('"') => line.find("\":").map_or(0, |end| end + 2),
             None => 0,
         };
         in_key = if is_armour { line.contains("BEGIN") } else { in_key };

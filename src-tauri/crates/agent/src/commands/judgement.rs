@@ -1,11 +1,12 @@
 //! Whether a command runs, asks first or is refused: what Undo can take back runs freely, and what
 //! it cannot asks.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use belay_process::{Part, Sandbox, check_command};
 use belay_protocol::*;
-use belay_workspace::{Access, WorkspaceError};
+use belay_workspace::{Access, Located, WorkspaceError};
 
 use crate::context::Context;
 use crate::policy::Policy;
@@ -22,6 +23,8 @@ pub struct Judgement {
     /// The sandbox holds the session's folders read-only, so nothing needs scanning.
     pub read_only: bool,
     pub question: Option<ApprovalRequest>,
+    /// The folders that it deletes. Where one holds a repository, the user has allowed that.
+    pub deleted_folders: Vec<PathBuf>,
     /// The one program that it runs, if it does nothing else.
     pub sole_program: Option<String>,
 }
@@ -30,7 +33,7 @@ pub struct Judgement {
 pub fn judge(
     context: &Context,
     policy: &Policy,
-    tool: &str,
+    permission: Option<Permission>,
     (script, folder): (&str, &Path),
     place: Place,
 ) -> Result<Result<Judgement, String>, Error> {
@@ -64,11 +67,11 @@ pub fn judge(
     let is_open = |part: &&Part| policy.for_part(part) != Some(Permission::Allow);
     let objection = |part: &Part| match policy.for_part(part) {
         Some(Permission::Ask) => Some("a rule of yours says to ask".to_owned()),
-        _ => part.objection.clone().filter(|_| !trusting),
+        // A part that could not be read may be just what a rule is about.
+        _ => part.objection.clone().filter(|_| !trusting || (part.words.is_empty() && policy.restricts_commands())),
     };
     let objected: Vec<(&Part, String)> =
         parts.iter().filter(is_open).filter_map(|part| Some((part, objection(part)?))).collect();
-    let permission = policy.for_tool(tool);
     let cautious = permission.is_none() && !trusting && (policy.autonomy == Autonomy::Ask || sandbox.is_none());
     let unknown = parts.iter().filter(is_open).filter(|part| cautious && !part.read_only && objection(part).is_none());
     let causes: Vec<&Part> = objected.iter().map(|(part, _)| *part).chain(unknown).collect();
@@ -115,55 +118,69 @@ pub fn judge(
             ..ApprovalRequest::default()
         }
     });
+    let deleted_folders = parts
+        .iter()
+        .flat_map(|part| &part.deletes)
+        .filter(|path| path.is_dir() && !path.is_symlink())
+        .flat_map(|path| path.canonicalize())
+        .collect();
     let sole_program = if let [part] = parts.as_slice() { part.words.first().cloned().flatten() } else { None };
     Ok(Ok(Judgement {
         sandbox,
         read_only: sandbox.is_some() && (known_read_only || reviewing),
         question,
+        deleted_folders,
         sole_program,
     }))
 }
 
 fn object_to_deletions(context: &Context, parts: &mut [Part]) -> Result<(), Error> {
     let mut scanned = Vec::new();
-    for part in parts.iter_mut().filter(|part| part.objection.is_none()) {
-        for path in part.deletes.iter().filter(|path| path.symlink_metadata().is_ok()) {
-            part.objection = uncovered(context, path, &mut scanned)?
-                .map(|what| format!("it deletes {what}, which Undo does not cover"));
-            if part.objection.is_some() {
-                break;
-            }
-        }
+    for part in parts.iter_mut().filter(|part| part.objection.is_none() && !part.deletes.is_empty()) {
+        part.objection = uncovered(context, &part.deletes, &mut scanned)?
+            .map(|what| format!("it deletes {what}, which Undo does not cover"));
     }
     Ok(())
 }
 
-/// What would be lost with `path`. `scanned` are the folders whose index is fresh.
-fn uncovered(context: &Context, path: &Path, scanned: &mut Vec<PathBuf>) -> Result<Option<String>, Error> {
-    let given = path.to_string_lossy();
-    // With a final slash, a link stands for what it leads to.
-    let access = if given.ends_with('/') { Access::Write } else { Access::Remove };
-    let found = match context.roots.locate(&given, access) {
-        Ok(found) => found,
-        Err(WorkspaceError::Protected { .. }) => return Ok(Some("git's or Belay's own data".to_owned())),
-        Err(_) => {
-            let location = context.roots.main().paths.follow(&given, access)?;
-            let is_below = |folder: PathBuf| {
-                folder.canonicalize().is_ok_and(|folder| location.starts_with(&folder) && location != folder)
-            };
-            let holds_a_root =
-                context.roots.all().iter().any(|workspace| workspace.paths.root().starts_with(&location));
-            let is_temporary = [std::env::temp_dir(), "/tmp".into()].into_iter().any(is_below) && !holds_a_root;
-            return Ok((!is_temporary).then(|| format!("{} (outside the workspace)", location.display())));
+/// Something that would be lost with `paths`. `scanned` are the folders whose index is fresh.
+fn uncovered(context: &Context, paths: &[PathBuf], scanned: &mut Vec<PathBuf>) -> Result<Option<String>, Error> {
+    let mut inside: BTreeMap<String, Vec<Located>> = BTreeMap::new();
+    for given in paths.iter().filter(|path| path.symlink_metadata().is_ok()).map(|path| path.to_string_lossy()) {
+        // With a final slash, a link stands for what it leads to.
+        let access = if given.ends_with('/') { Access::Write } else { Access::Remove };
+        match context.roots.locate(&given, access) {
+            Ok(found) => inside.entry(found.prefix.clone()).or_default().push(found),
+            Err(WorkspaceError::Protected { .. }) => return Ok(Some("git's or Belay's own data".to_owned())),
+            Err(_) => {
+                let location = context.roots.main().paths.follow(&given, access)?;
+                if !is_temporary(context, &location) {
+                    return Ok(Some(format!("{} (outside the workspace)", location.display())));
+                }
+            }
         }
-    };
-    let (history, root) = (&found.workspace.history, found.workspace.paths.root().to_owned());
-    if !scanned.contains(&root) {
-        // A folder that cannot be captured is not covered, and the command's own scan says why.
-        if !history.covers_commands()? || history.capture_now(&|_| {}).is_err() {
-            return Ok(Some(found.name));
-        }
-        scanned.push(root);
     }
-    Ok(history.first_uncovered(&[found.path])?.map(|(path, reason)| format!("{}{path} ({reason})", found.prefix)))
+    for (prefix, found) in inside {
+        let (history, root) = (&found[0].workspace.history, found[0].workspace.paths.root().to_owned());
+        if !scanned.contains(&root) {
+            // A folder that cannot be captured is not covered, and the command's own scan says why.
+            if !history.covers_commands()? || history.capture_now(&|_| {}).is_err() {
+                return Ok(Some(found[0].name.clone()));
+            }
+            scanned.push(root);
+        }
+        if let Some((path, reason)) =
+            history.first_uncovered(&Vec::from_iter(found.iter().map(|found| found.path.clone())))?
+        {
+            return Ok(Some(format!("{prefix}{path} ({reason})")));
+        }
+    }
+    Ok(None)
+}
+
+fn is_temporary(context: &Context, location: &Path) -> bool {
+    let is_below =
+        |folder: PathBuf| folder.canonicalize().is_ok_and(|folder| location.starts_with(&folder) && location != folder);
+    let holds_a_root = context.roots.all().iter().any(|workspace| workspace.paths.root().starts_with(location));
+    [std::env::temp_dir(), "/tmp".into()].into_iter().any(is_below) && !holds_a_root
 }

@@ -69,9 +69,9 @@ impl Request {
             other if other.exists() => return Err(WorkspaceError::NotFolder(found.name).into()),
             _ => return Err(WorkspaceError::NotFound(found.name).into()),
         };
-        let (context, policy, tool) = (call.context.clone(), call.policy.clone(), call.tool().to_owned());
+        let (context, policy, permission) = (call.context.clone(), call.policy.clone(), call.permission());
         let (script, within) = (self.script.clone(), folder.clone());
-        let judging = blocking(move || judge(&context, &policy, &tool, (&script, &within), place));
+        let judging = blocking(move || judge(&context, &policy, permission, (&script, &within), place));
         let mut judgement =
             call.context.stop.run_until_cancelled(judging).await.ok_or_else(Halt::stopped)??.map_err(Halt::denied)?;
         if let Some(question) = judgement.question.take() {
@@ -162,8 +162,7 @@ impl Request {
     ) -> Result<(Arc<Run>, BTreeMap<PathBuf, Loose>), Halt> {
         let (request, policy) = (self.clone(), call.policy.clone());
         call.inspect(move |context| {
-            let confinement =
-                judgement.sandbox.map(|_| confinement(context, &policy, judgement.read_only)).transpose()?;
+            let confinement = judgement.sandbox.map(|_| confinement(context, &policy, &judgement)).transpose()?;
             let protected = confinement.iter().flat_map(|confinement| &confinement.protected);
             let loose = protected.filter_map(|path| Some((path.clone(), Loose::of(path)?))).collect();
             let colour = COLOURS.iter().find(|(program, _)| judgement.sole_program.as_deref() == Some(program));

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::tool::GROUPS;
-use crate::tools::CATALOGUE;
+use crate::tools::is_tool;
 
 const KEYS: &str =
     "description, model, capabilities, deny, toolset, shell_timeout, max_tool_rounds, stage_changes, license_headers";
@@ -39,8 +39,11 @@ pub fn parse_definition(file: &str, text: &str, max_tool_rounds: u32) -> Result<
     };
     let is_setting =
         |line: &&str| line.split_once(':').is_some_and(|(key, _)| KEYS.split(", ").any(|known| known == key));
-    if let Some(index) = lines.iter().take(5).position(is_setting).filter(|_| opening.is_none()) {
-        return Err(wrong(index + 1, "settings have to stand between two `---` lines at the very top"));
+    if let Some(index) = body.iter().take(5).position(is_setting).filter(|_| front.trim().is_empty()) {
+        return Err(wrong(
+            lines.len() - body.len() + index + 1,
+            "settings have to stand between two `---` lines at the very top",
+        ));
     }
     let has_content = front.lines().any(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let settings = match has_content.then(|| serde_saphyr::from_str::<Value>(&front)).transpose() {
@@ -105,7 +108,7 @@ fn set(agent: &mut AgentDefinition, key: &str, value: &Value) -> Result<(), Stri
                 *entry = entry.to_lowercase();
                 if entry.starts_with("group") && !GROUPS.contains(&entry.as_str()) {
                     return Err(format!("names {entry}, and the groups are {}", GROUPS.join(", ")));
-                } else if !entry.starts_with("group") && CATALOGUE.iter().all(|tool| tool.declaration.name != entry) {
+                } else if !entry.starts_with("group") && !is_tool(entry) {
                     agent.warnings.push(format!("`deny` names {entry}, and there is no such tool."));
                 }
             }

@@ -20,7 +20,7 @@ pub struct ApplyPatch {
 impl Tool for ApplyPatch {
     const DECLARATION: Declaration = Declaration {
         name: "apply_patch",
-        description: "Add, edit, move and delete several files with one patch. All of it lands, or none.",
+        description: "Add, edit, move and delete several files with one patch or unified diff. All of it lands, or none.",
         standard: Offer::OnDemand,
         ..Declaration::FILE_WRITER
     };

@@ -59,9 +59,11 @@ impl CodeSearch {
         let found = match self.action {
             Kind::Grep => {
                 let context_lines = self.context_lines.unwrap_or(0).min(MOST_CONTEXT);
-                paths.grep(&start, &Grep { pattern: &self.pattern, context_lines, max_results }, &|| {
-                    context.stop.is_cancelled()
-                })?
+                paths.grep(
+                    &start,
+                    &Grep { pattern: &self.pattern, context_lines, max_results, masks: &context.host.masks().now() },
+                    &|| context.stop.is_cancelled(),
+                )?
             }
             Kind::Glob => names(paths.glob(&start, &self.pattern)?),
             Kind::FindFiles => {

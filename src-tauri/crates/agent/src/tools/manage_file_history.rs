@@ -56,12 +56,24 @@ impl ManageFileHistory {
         let (history, buffers, session) =
             (&context.roots.main().history, &context.roots.main().buffers, &context.session);
         let steps = history.steps(session)?;
+        let mut elsewhere = Vec::new();
+        for folder in &context.roots.all()[1..] {
+            elsewhere.extend(
+                folder
+                    .history
+                    .steps(session)?
+                    .into_iter()
+                    .filter(|step| step.state != ReviewState::Undone)
+                    .map(|step| step.round),
+            );
+        }
         match self.action {
-            Kind::List if steps.is_empty() => {
+            Kind::List if steps.is_empty() && elsewhere.is_empty() => {
                 Ok(CallResult::done("No step has changed a file yet.", "0 steps".to_owned()))
             }
             Kind::List => {
-                let text: String = steps.iter().enumerate().map(describe).collect();
+                let remark = (!elsewhere.is_empty()).then(|| "Steps in the added folders are not listed.".to_owned());
+                let text: String = steps.iter().enumerate().map(describe).chain(remark).collect();
                 Ok(CallResult::done(cut_middle(&text, LARGEST_RESULT), count_of(steps.len(), "step", "steps")))
             }
             Kind::Rewind => {
@@ -71,6 +83,15 @@ impl ManageFileHistory {
                 };
                 let message = format!("There is no such step among this session's {}.", steps.len());
                 let step = found.ok_or_else(|| Error::new(ErrorCode::NotFound, message, "List the steps first."))?;
+                if elsewhere.iter().any(|round| *round >= step.round) {
+                    let message =
+                        "Nothing changed: you have also changed an added folder since, and a rewind does not reach it.";
+                    return Err(Error::new(
+                        ErrorCode::BadRequest,
+                        message,
+                        "Edit the files back, or let the user undo the round.",
+                    ));
+                }
                 report(
                     history.rewind(context.origin("rewind"), step.step, buffers)?,
                     "Took back",

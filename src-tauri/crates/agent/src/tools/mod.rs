@@ -55,3 +55,7 @@ pub static CATALOGUE: &[Entry] = &[
     Entry::of::<tool_search::ToolSearch>(),
     Entry::of::<expand_context::ExpandContext>(),
 ];
+
+pub fn is_tool(name: &str) -> bool {
+    CATALOGUE.iter().any(|tool| tool.declaration.name == name)
+}

@@ -1,13 +1,15 @@
 //! `web_fetch` and `fetch_url`: two names for one fetch.
 
+use std::io::Read;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use belay_history::text::decode;
 use belay_protocol::{ApprovalRequest, Capability, Error, ErrorCode, Outcome};
+use flate2::read::GzDecoder;
 use regex::Regex;
-use reqwest::header::{CONTENT_TYPE, LOCATION};
+use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION};
 use reqwest::{Client, Response, Url};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -112,10 +114,17 @@ async fn download(call: &Call<'_>, mut url: Url) -> Result<(reqwest::StatusCode,
             continue;
         }
         let (kind, mut body) = (header(CONTENT_TYPE).unwrap_or_default().to_lowercase(), Vec::new());
+        // Some servers compress whatever was asked.
+        let is_compressed = header(CONTENT_ENCODING).is_some_and(|encoding| encoding.eq_ignore_ascii_case("gzip"));
         while body.len() < LARGEST_BODY
             && let Some(bytes) = response.chunk().await.map_err(|error| failed(&url, &error))?
         {
             body.extend(bytes);
+        }
+        if is_compressed {
+            let packed = std::mem::take(&mut body);
+            let unpacked = GzDecoder::new(&packed[..]).take(LARGEST_BODY as u64).read_to_end(&mut body);
+            unpacked.map_err(|error| failed(&url, &error))?;
         }
         return Ok((response.status(), kind, body));
     }

@@ -1,5 +1,5 @@
 use belay_protocol::ApprovalRequest;
-use belay_workspace::dotenv::{is_key, merge};
+use belay_workspace::dotenv::{is_key, merge, quote};
 use belay_workspace::{Access, Editor, WorkspaceError};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -61,6 +61,13 @@ impl Tool for WriteEnvFile {
             return Err(Halt::denied("The user typed no value, so nothing changed."));
         }
         values.iter().try_for_each(|(key, value)| call.context.host.keep_secret(key, value))?;
+        for (key, _) in
+            values.iter().filter(|(_, value)| quote(value).starts_with('"') && value.contains(['$', '"', '\\']))
+        {
+            call.warn(format!(
+                "The value of {key} is written with backslashes, which some loaders, such as Node's, leave in."
+            ))?;
+        }
         let names: Vec<_> = values.iter().map(|(key, _)| key.clone()).collect();
         let ((), finished) = call.write(Some(false), move |editor| set(editor, &self.path, &values)).await?;
         if exposure.contains("Warning") {

@@ -2,8 +2,7 @@
 
 use belay_process::cut_middle;
 use belay_protocol::{CallDetail, FileStatus, Outcome, SeenFile};
-use belay_workspace::secret_files::is_secret;
-use belay_workspace::{FileChange, Finished, version_of};
+use belay_workspace::Finished;
 
 use crate::call::{edit_detail, shortened};
 use crate::context::Context;
@@ -24,16 +23,12 @@ pub fn written(context: &Context, finished: &Finished, licensed: &[String]) -> C
             FileStatus::Added => format!("Created {name}."),
             FileStatus::Deleted => format!("Deleted {name}."),
             _ if change.before == change.after => format!("{name} already had this text, so nothing changed."),
-            _ if holds_secrets(change) || finished.changes.len() > 1 => format!("Edited {name}."),
+            _ if finished.changes.len() > 1 => format!("Edited {name}."),
             _ => format!("Edited {name}.\n{}", cut_middle(&edit.patch, LONGEST_FOR_MODEL)),
         });
         // The model still has not read what someone else changed.
         if !change.stale || change.after.is_none() {
-            detail.seen_files.push(SeenFile {
-                path: name.clone(),
-                version: change.after.as_deref().map(version_of),
-                whole: false,
-            });
+            detail.seen_files.push(SeenFile { path: name.clone(), version: change.version(), whole: false });
         }
         detail.edits.push(edit);
     }
@@ -44,8 +39,4 @@ pub fn written(context: &Context, finished: &Finished, licensed: &[String]) -> C
     }
     sentences.extend(finished.git_problem.clone());
     CallResult { detail, ..CallResult::new(Outcome::Done, sentences.join("\n")) }
-}
-
-fn holds_secrets(change: &FileChange) -> bool {
-    is_secret(&change.name, &String::from_utf8_lossy(change.before.as_deref().unwrap_or_default()))
 }

@@ -25,11 +25,13 @@ pub fn diff(app: &App, request: ReadDiff) -> Result<FileDiff> {
 }
 
 pub fn patch(app: &App, ReadPatch { session, round, pending_only, folder }: ReadPatch) -> Result<Patch> {
-    let bytes =
+    let (bytes, other_folders) =
         history_of(app, &session, round)?.patch(&ListChanges { session, round, pending_only }, folder.as_deref())?;
     Ok(match String::from_utf8(bytes) {
-        Ok(patch) => Patch { patch, base64: false },
-        Err(error) => Patch { patch: base64::prelude::BASE64_STANDARD.encode(error.as_bytes()), base64: true },
+        Ok(patch) => Patch { patch, base64: false, other_folders },
+        Err(error) => {
+            Patch { patch: base64::prelude::BASE64_STANDARD.encode(error.as_bytes()), base64: true, other_folders }
+        }
     })
 }
 

@@ -75,7 +75,6 @@ impl App {
             approvals,
             no_sandbox,
             key: chosen.key,
-            masks: Default::default(),
         });
         let policy = recorder.policy()?;
         recorder.masks().hide(&mut request.prompt);
@@ -102,6 +101,11 @@ impl App {
             let text = instructions(paths, &agent, &setup, &tools);
             conversation.apply(number, recorder.emit(EventBody::Instructions { text, setup: setup.clone() })?);
         }
+        if !provider.vision && conversation.has_images() {
+            conversation.apply(number, recorder.emit(EventBody::ImagesDropped)?);
+        }
+        // Stop, answers and the request to end its jobs may come from any process.
+        self.feed.follow_others();
         let stop = self.controls.register(&id, number);
         let start = EventBody::RoundStart {
             prompt: request.prompt,

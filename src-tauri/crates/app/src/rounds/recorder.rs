@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use belay_agent::{Approver, Decision, EventSink, Host, Policy};
-use belay_process::Masks;
+use belay_process::SharedMasks;
 use belay_protocol::{ApprovalRequest, Approvals, Error, EventBody};
 use futures_util::future::BoxFuture;
-use parking_lot::Mutex;
 
 use crate::Result;
 use crate::app::App;
@@ -21,7 +20,6 @@ pub struct Recorder {
     pub no_sandbox: bool,
     /// The model's key, which never enters the record.
     pub key: Option<String>,
-    pub masks: Mutex<Arc<Masks>>,
 }
 
 impl Recorder {
@@ -29,7 +27,7 @@ impl Recorder {
     pub fn renew_masks(&self) -> Result<()> {
         let mut masks = self.app.masks(&self.open.name)?;
         add_key_mask(&mut masks, self.key.as_deref());
-        *self.masks.lock() = Arc::new(masks);
+        self.open.masks.extend(&masks);
         Ok(())
     }
 
@@ -42,8 +40,7 @@ impl Recorder {
             EventBody::CallEnd { result, detail, .. } => [result].into_iter().chain(&mut detail.output).collect(),
             _ => Vec::new(),
         };
-        let masks = self.masks();
-        texts.into_iter().for_each(|text| _ = masks.hide(text));
+        texts.into_iter().for_each(|text| self.open.masks.hide_in_output(text));
         event
     }
 }
@@ -77,8 +74,8 @@ impl Host for Recorder {
         Ok(Policy { no_sandbox: self.no_sandbox, ..policy })
     }
 
-    fn masks(&self) -> Arc<Masks> {
-        self.masks.lock().clone()
+    fn masks(&self) -> SharedMasks {
+        self.open.masks.clone()
     }
 
     fn keep_secret(&self, key: &str, value: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use belay_agent::is_tool;
 use belay_protocol::{Permission, Rule};
 use belay_workspace::LicenseChoice;
 use serde::de::{Error as _, IntoDeserializer};
@@ -54,8 +55,10 @@ impl TryFrom<WrittenRule> for CheckedRule {
     type Error = String;
 
     fn try_from(WrittenRule { tool, command, exact, permission, workspace }: WrittenRule) -> Result<Self, String> {
-        let [tool, command] =
-            [tool, command].map(|text| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()));
+        let [tool, command] = [tool, command].map(|text| {
+            text.map(|text| text.trim().replace(|space: char| space.is_whitespace() && !space.is_ascii(), " "))
+                .filter(|text| !text.is_empty())
+        });
         if tool.is_some() == command.is_some() {
             return Err("a rule has to name either a tool or a command".to_owned());
         }
@@ -64,6 +67,9 @@ impl TryFrom<WrittenRule> for CheckedRule {
         }
         workspace.as_deref().map(check_folder).transpose()?;
         let tool = tool.map(|name| if name.starts_with("mcp__") { name } else { name.to_lowercase() });
+        if let Some(name) = tool.as_deref().filter(|name| !name.starts_with("mcp__") && !is_tool(name)) {
+            return Err(format!("there is no tool {name:?}; `belay tools` lists them"));
+        }
         Ok(Self(Rule { tool, command, exact, permission, workspace }))
     }
 }

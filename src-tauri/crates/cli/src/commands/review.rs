@@ -38,6 +38,9 @@ pub async fn diff(client: &Client, Scope { session, round }: Scope, folder: Opti
         out_json(&patch);
         return Ok(Status::Done);
     }
+    for folder in &patch.other_folders {
+        aside_line(format_args!("The changes in {0} are a patch of their own: --folder {0}", plain(folder)));
+    }
     let bytes = match patch.base64 {
         true => base64::prelude::BASE64_STANDARD.decode(patch.patch).map_err(Error::internal)?,
         false => patch.patch.into_bytes(),
@@ -132,7 +135,7 @@ async fn apply(client: &Client, (verb, past): (&str, &str), mut request: Value, 
     request["stop_round"] = applying.stop_round.into();
     let method = format!("review.{verb}");
     let report: UndoReport = match client.call(&method, &request).await {
-        Err(error) if error.code == ErrorCode::Busy => {
+        Err(error) if error.code == ErrorCode::Busy && error.message.contains("round") => {
             if !someone_is_there()
                 || !ask("A round is running in this session. Stop it first? [y/N]")
                     .await
@@ -190,7 +193,9 @@ fn print_report(report: &UndoReport, verb: &str, past: &str, blocked: bool) {
             format_args!("Still running, and may write again: {jobs}. --stop-jobs ends them first."),
         ));
     }
-    report.notes.iter().filter(|_| !blocked).for_each(|note| aside_line(paint(DIM, note)));
+    for note in report.notes.iter().filter(|_| !blocked) {
+        aside_line(paint(DIM, note.replace("you include background changes", "you pass --include-background")));
+    }
 }
 
 pub async fn prune(client: &Client, older_than_days: Option<u32>) -> Result<Status> {

@@ -24,7 +24,9 @@ impl<'source> Visibility<'source> {
     pub fn new(language: Language, source: &'source str, root: Node<'_>) -> Self {
         let top: Vec<_> = root.named_children(&mut root.walk()).collect();
         let marks = |node: &Node<'_>| {
-            node.kind() == "export_statement" || child_of_kind(*node, "visibility_modifier").is_some()
+            node.kind() == "export_statement"
+                || child_of_kind(*node, "visibility_modifier").is_some()
+                || child_of_kind(*node, "modifiers").is_some_and(|all| child_of_kind(all, "public").is_some())
         };
         let lists = top
             .iter()
@@ -62,7 +64,7 @@ impl<'source> Visibility<'source> {
             }
             Language::Java => {
                 let modifiers: Vec<_> = text(child_of_kind(node, "modifiers")).split_whitespace().collect();
-                let is_open = holder.is_none()
+                let is_open = (holder.is_none() && !self.marks_any)
                     || holder_kind.contains("interface")
                     || holder_kind.contains("annotation")
                     || node.kind() == "enum_constant";

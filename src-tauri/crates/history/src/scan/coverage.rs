@@ -10,11 +10,22 @@ use crate::state::State;
 use crate::store::index::Lookup;
 use crate::store::setting;
 
+const MOST_LOOKED_AT: usize = 5000;
+
 impl History {
-    /// The top folders of the checkouts that the latest scan met.
+    /// The top folders of the checkouts that the latest scan met, and of those that are an ignored
+    /// folder or lie right in one.
     pub fn checkouts(&self) -> Result<Vec<PathBuf>> {
-        let folders: Option<Vec<TreePath>> = self.store.read(|connection| setting(connection, REPOSITORIES))?;
-        Ok(folders.unwrap_or_default().iter().map(|folder| folder.under(&self.root)).collect())
+        let stored: Option<[Vec<TreePath>; 2]> = self.store.read(|connection| setting(connection, REPOSITORIES))?;
+        let [met, ignored] = stored
+            .unwrap_or_default()
+            .map(|folders| Vec::from_iter(folders.iter().map(|folder| folder.under(&self.root))));
+        let inside = ignored.iter().flat_map(std::fs::read_dir).flatten().flatten().take(MOST_LOOKED_AT);
+        let inside = inside.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path());
+        Ok(met
+            .into_iter()
+            .chain(ignored.iter().cloned().chain(inside).filter(|folder| folder.join(".git").exists()))
+            .collect())
     }
 
     /// The first path at or below these that Undo could not bring back, as of the latest scan, with the reason.

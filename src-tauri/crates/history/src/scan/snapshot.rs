@@ -24,7 +24,8 @@ use crate::store::{journal, put_setting, setting};
 pub const COVERED_FILES: &str = "covered files";
 /// The user's answer to the question about a huge folder.
 pub const COVER_COMMANDS: &str = "cover commands";
-pub const REPOSITORIES: &str = "repositories";
+/// The folders that hold a `.git`, and the ignored ones, which may.
+pub const REPOSITORIES: &str = "checkouts and ignored folders";
 const TRACKED_FINGERPRINT: &str = "tracked fingerprint";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +91,7 @@ impl History {
             store_pins(connection, &pins, open.is_empty())?;
             self.attribute(connection, &open, &abandoned, differences)?;
             put_setting(connection, COVERED_FILES, &findings.files)?;
-            put_setting(connection, REPOSITORIES, &findings.checkouts)?;
+            put_setting(connection, REPOSITORIES, &(&findings.checkouts, &findings.ignored))?;
             put_setting(connection, TRACKED_FINGERPRINT, &fingerprint)?;
             finish(connection)
         })

@@ -45,12 +45,16 @@ pub struct Summary {
 }
 
 pub fn summarize(old: &[u8], new: &[u8]) -> Summary {
+    summarize_as(old, new, str::to_owned)
+}
+
+/// The hunks show each text as `shown` gives it, which has to be line for line.
+pub fn summarize_as(old: &[u8], new: &[u8], shown: fn(&str) -> String) -> Summary {
     let Some((old, new)) = decode(old).zip(decode(new)) else {
         return Summary { counts: LineCounts { binary: true, ..LineCounts::default() }, hunks: String::new() };
     };
-    let (old, new) = (split_lines(old.text.as_bytes()), split_lines(new.text.as_bytes()));
-    let diff = diff_lines(&old, &new);
-    let mut hunks = Vec::new();
-    write_hunks(&old, &new, &diff.spans, &mut hunks);
+    let diff = diff_lines(&split_lines(old.text.as_bytes()), &split_lines(new.text.as_bytes()));
+    let (old, new, mut hunks) = (shown(&old.text), shown(&new.text), Vec::new());
+    write_hunks(&split_lines(old.as_bytes()), &split_lines(new.as_bytes()), &diff.spans, &mut hunks);
     Summary { counts: diff.counts(), hunks: String::from_utf8_lossy(&hunks).into_owned() }
 }

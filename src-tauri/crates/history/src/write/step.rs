@@ -212,6 +212,11 @@ impl WriteStep<'_> {
             return Ok(change.after);
         }
         let (state, bytes) = self.history.disk().read(path);
+        if state == State::NotCovered(Reason::Unreadable)
+            && let Err(source) = platform::open_plainly(&path.under(&self.history.root), false)
+        {
+            return Err(HistoryError::Read { path: path.clone(), source });
+        }
         if let Some(bytes) = bytes {
             self.objects.add(bytes);
         }

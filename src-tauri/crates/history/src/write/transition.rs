@@ -3,7 +3,7 @@
 //! All new contents are staged and flushed before the first path changes, so a full disk or a
 //! damaged object stops it with nothing touched. Nothing is deleted recursively.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -56,7 +56,13 @@ impl Transition<'_> {
             }
         }
 
-        let staged = writes.iter().map(|write| self.stage(write)).collect::<Result<Vec<_>>>()?;
+        // A file whose bytes leave one path and arrive at another is a move, and takes its attributes along.
+        let leaving = writes.iter().filter(|write| write.before.is_file() && write.after == State::Absent);
+        let leaving: HashMap<_, _> = leaving.map(|write| (write.before.object(), write.path.under(root))).collect();
+        let staged = writes
+            .iter()
+            .map(|write| self.stage(write, leaving.get(&write.after.object())))
+            .collect::<Result<Vec<_>>>()?;
         let files: Vec<_> = staged
             .iter()
             .zip(writes)
@@ -119,7 +125,7 @@ impl Transition<'_> {
     }
 
     /// None when nothing is renamed into place.
-    fn stage(&self, write: &Change) -> Result<Option<PathBuf>> {
+    fn stage(&self, write: &Change, moved_from: Option<&PathBuf>) -> Result<Option<PathBuf>> {
         let Some(object) = write.after.object() else { return Ok(None) };
         let bytes = self.objects.get(object)?;
         let root = &self.history.root;
@@ -142,6 +148,8 @@ impl Transition<'_> {
             platform::create_staged(&staged)?.write_all(&bytes)?;
             if let Some(original) = &original {
                 platform::copy_attributes(&location, original, &staged)?;
+            } else if let Some((from, Ok(found))) = moved_from.map(|from| (from, fs::symlink_metadata(from))) {
+                platform::copy_attributes(from, &found, &staged)?;
             }
             platform::set_mode(&staged, mode)
         })?;

@@ -14,10 +14,10 @@ pub fn deleted_by(words: &[Word], folder: Option<&Path>) -> Option<Vec<PathBuf>>
     let arguments = &words[1..];
     match program_name(&words[0]) {
         "rm" | "unlink" | "shred" | "rimraf" => expand_all(operands(arguments), folder),
-        "find" if arguments.iter().any(|word| word.as_str() == "-delete") => {
+        "find" if removes_what_it_finds(arguments) || arguments.iter().any(|word| word.as_str() == "-delete") => {
             let roots =
                 arguments.iter().take_while(|word| !word.is_option() && !["(", "!"].contains(&word.as_str())).count();
-            let here = [Word { text: Some(".".to_owned()), is_pattern: false }];
+            let here = [Word::plain(Some(".".to_owned()))];
             let places = expand_all(if roots == 0 { &here } else { &arguments[..roots] }.iter().collect(), folder)?;
             let tests: Vec<_> =
                 arguments[roots..].iter().map(Word::as_str).take_while(|word| *word != "-delete").collect();
@@ -28,6 +28,18 @@ pub fn deleted_by(words: &[Word], folder: Option<&Path>) -> Option<Vec<PathBuf>>
             }
         }
         _ => Some(Vec::new()),
+    }
+}
+
+/// The arguments of a `find` whose only command is `rm` on each finding.
+pub fn removes_what_it_finds(arguments: &[Word]) -> bool {
+    let start =
+        arguments.iter().position(|word| word.as_str().starts_with("-exec") || word.as_str().starts_with("-ok"));
+    match &arguments[start.unwrap_or(arguments.len())..] {
+        [_, program, options @ .., found, _] => {
+            program.as_str() == "rm" && found.as_str() == "{}" && options.iter().all(Word::is_option)
+        }
+        _ => false,
     }
 }
 

@@ -25,6 +25,10 @@ fn split(words: &[Word]) -> (&[Word], &[Word]) {
     (&words[1..words.len() - rest.len()], rest)
 }
 
+pub fn without_own_options(words: &[Word]) -> Vec<Word> {
+    [&words[..1], split(words).1].concat()
+}
+
 pub fn is_read_only(words: &[Word]) -> bool {
     let (options, [name, arguments @ ..]) = split(words) else { return false };
     if words.iter().any(|word| word.text.is_none())
@@ -46,8 +50,8 @@ pub fn is_read_only(words: &[Word]) -> bool {
     }
 }
 
-/// The reason, and how many words name what it does.
-pub fn objection_to(words: &[Word]) -> Option<(&'static str, usize)> {
+/// The reason, and how many words name what it does, if not all.
+pub fn objection_to(words: &[Word]) -> Option<(&'static str, Option<usize>)> {
     let (options, [name, arguments @ ..]) = split(words) else { return None };
     let has = |short, long: &[&str]| has_option(arguments, short, long);
     let names = operands(arguments);
@@ -59,13 +63,20 @@ pub fn objection_to(words: &[Word]) -> Option<(&'static str, usize)> {
         {
             FORCES
         }
-        "push" | "send-pack" | "send-email" => return Some((PUSHES, options.len() + 2)),
+        "push" | "send-pack" | "send-email" => return Some((PUSHES, Some(options.len() + 2))),
         "lfs" | "subtree" if verb == "push" => PUSHES,
         "filter-branch" | "filter-repo" | "prune" | "replace" | "update-ref" => DISCARDS,
-        "reset" if has("", &["hard", "merge", "keep"]) || verb.contains(['~', '^']) => DISCARDS,
+        "reset"
+            if has("", &["hard", "merge", "keep"])
+                || verb.contains(['~', '^'])
+                || (verb.len() >= 7 && verb.bytes().all(|digit| digit.is_ascii_hexdigit())) =>
+        {
+            DISCARDS
+        }
         "rebase" if !has("", &["continue", "abort", "quit"]) => DISCARDS,
         "commit" if has("", &["amend"]) => DISCARDS,
-        "branch" if has("DMCf", &["force"]) => DISCARDS,
+        "branch" if has("Df", &["force"]) => DISCARDS,
+        "checkout" | "switch" if has("BC", &["force-create"]) => DISCARDS,
         "tag" if has("df", &["delete", "force"]) => DISCARDS,
         "stash" if ["drop", "clear"].contains(&verb) => DISCARDS,
         "reflog" if ["expire", "delete"].contains(&verb) => DISCARDS,
@@ -76,5 +87,5 @@ pub fn objection_to(words: &[Word]) -> Option<(&'static str, usize)> {
         known if listed(READING, known) || listed(OTHERS, known) => return None,
         _ => "Belay does not know this git command, which may be an alias for any other",
     };
-    Some((reason, words.len()))
+    Some((reason, None))
 }

@@ -25,8 +25,8 @@ const PUBLISHING: [(&str, &str); 12] = [
     ("gh glab", "create merge close delete edit comment review upload fork sync set"),
 ];
 
-/// The reason, and how many words name what it does.
-pub fn objection_to(words: &[Word]) -> Option<(&'static str, usize)> {
+/// The reason, and how many words name what it does, if not all.
+pub fn objection_to(words: &[Word]) -> Option<(&'static str, Option<usize>)> {
     let (name, arguments) = (program_name(&words[0]), &words[1..]);
     let has = |short, long: &[&str]| has_option(arguments, short, long);
     let names = operands(arguments);
@@ -62,10 +62,10 @@ pub fn objection_to(words: &[Word]) -> Option<(&'static str, usize)> {
                 .take(3)
                 .take_while(|word| !takes_names(word))
                 .find(|word| verbs.contains(&word.as_str()))?;
-            return Some((PUBLISHES, words.iter().position(|word| std::ptr::eq(word, verb))? + 1));
+            return Some((PUBLISHES, words.iter().position(|word| std::ptr::eq(word, verb)).map(|index| index + 1)));
         }
     };
-    Some((reason, words.len()))
+    Some((reason, None))
 }
 
 fn sends_data(name: &str, arguments: &[Word]) -> bool {
@@ -81,15 +81,17 @@ fn sends_data(name: &str, arguments: &[Word]) -> bool {
 
 fn stays_here(names: &[&Word]) -> bool {
     let is_elsewhere = |word: &&Word| {
-        let text = word.as_str();
+        let text = word.beginning();
         text.starts_with(char::is_alphabetic) && text.contains("://") && !is_this_machine(text)
     };
-    names.iter().any(|word| is_this_machine(word.as_str())) && !names.iter().any(is_elsewhere)
+    names.iter().any(|word| is_this_machine(word.beginning())) && !names.iter().any(is_elsewhere)
 }
 
 fn is_this_machine(address: &str) -> bool {
     let authority = address.split_once("://").map_or(address, |(_, rest)| rest).split('/').next().unwrap_or_default();
-    let host =
-        authority.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(authority, |(host, _)| host);
+    let host = authority
+        .rsplit_once(':')
+        .filter(|(_, port)| port.bytes().all(|digit| digit.is_ascii_digit()))
+        .map_or(authority, |(host, _)| host);
     ["localhost", "127.0.0.1", "0.0.0.0", "[::1]"].contains(&host)
 }

@@ -7,8 +7,10 @@ pub struct Part {
     pub text: String,
     /// The program and its arguments, without any wrapper. None for a word that is known only when it runs.
     pub words: Vec<Option<String>>,
-    /// How many of the words name what it does: two for `git push origin`.
-    pub naming_words: usize,
+    /// The same with each of its wrappers, and for git without git's own options.
+    pub other_spellings: Vec<Vec<Option<String>>>,
+    /// How many of the words name what it does: two for `git push origin`. None if it takes all.
+    pub naming_words: Option<usize>,
     /// An option makes it worse than its first words say, as `--force` does for a push.
     pub is_graver: bool,
     pub read_only: bool,

@@ -1,6 +1,7 @@
 //! Programs that are known to change nothing. Where there is no sandbox they run without a
 //! question, so one with any option that writes or runs is listed only with that option refused.
 
+use super::deletions::removes_what_it_finds;
 use super::git;
 use super::word::{Word, has_option, operands};
 
@@ -33,6 +34,7 @@ pub fn is_read_only(words: &[Word]) -> bool {
                 && !arguments.iter().any(|word| ["--o", "--co"].iter().any(|start| word.as_str().starts_with(start)))
         }
         "uniq" => lacks("", &[]) && operands(arguments).len() < 2,
+        "find" if removes_what_it_finds(arguments) => false,
         "find" => {
             lacks("", &[])
                 && !arguments

@@ -1,11 +1,13 @@
 //! From a script's tree to its parts.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use tree_sitter::{Node, Parser};
 
 use super::deletions::{deleted_by, locate};
-use super::git::FORCES;
+use super::git::{FORCES, without_own_options};
 use super::objections::objection_to;
 use super::part::Part;
 use super::read_only::is_read_only;
@@ -43,9 +45,17 @@ impl Reader {
         let script = join_split_words(script);
         let mut parser = Parser::new();
         let ready = script.len() <= LONGEST_SCRIPT && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
-        match ready.then(|| parser.parse(&script, None)).flatten().filter(|tree| !tree.root_node().has_error()) {
-            Some(tree) => self.visit(tree.root_node(), &script, &[]),
-            None => self.parts.push(Part::objected(&script, UNPARSED)),
+        let mut parse = |script: &str| {
+            ready.then(|| parser.parse(script, None)).flatten().filter(|tree| !tree.root_node().has_error())
+        };
+        if let Some(tree) = parse(&script) {
+            self.visit(tree.root_node(), &script, &[]);
+        } else if let Some((tree, simpler)) =
+            without_documents(&script).and_then(|simpler| Some((parse(&simpler)?, simpler)))
+        {
+            self.visit(tree.root_node(), &simpler, &[]);
+        } else {
+            self.parts.push(Part::objected(&script, UNPARSED));
         }
     }
 
@@ -61,7 +71,7 @@ impl Reader {
                 let words = children(node, "name").into_iter().chain(children(node, "argument"));
                 let words: Vec<_> =
                     words.map(|word| Word::read(word, script)).chain(trailing.iter().cloned()).collect();
-                self.judge(text, &words, true);
+                self.judge(text, &words, &[], true);
             }
             "file_redirect" => self.parts.extend(redirection(node, script)),
             // A variable in capitals may change what a program is or does.
@@ -117,8 +127,8 @@ impl Reader {
         }
     }
 
-    /// `plain` says that no wrapper around it writes.
-    fn judge(&mut self, text: &str, words: &[Word], plain: bool) {
+    /// `outer` is how it is spelt with its wrappers, and `plain` says that none of them writes.
+    fn judge(&mut self, text: &str, words: &[Word], outer: &[Vec<Option<String>>], plain: bool) {
         let Some(first) = words.first() else { return };
         if first.text.is_none() || (first.is_pattern && first.as_str() != "[") {
             return self.parts.push(Part::objected(text, "the name of its program is known only when it runs"));
@@ -128,13 +138,17 @@ impl Reader {
         }
         let plain = plain && !first.as_str().contains('/');
         let (inner, only_wraps) = inner_commands(words);
+        let spell = |words: &[Word]| Vec::from_iter(words.iter().map(|word| word.text.clone()));
+        let wrapped = if inner.is_empty() { Vec::new() } else { [outer, &[spell(words)]].concat() };
+        let own =
+            || Part { text: text.to_owned(), words: spell(words), other_spellings: outer.to_vec(), ..Part::default() };
         self.depth += 20;
         for inner in inner {
             match inner {
-                Inner::Command { words, transparent } => self.judge(text, &words, plain && transparent),
+                Inner::Command { words, transparent } => self.judge(text, &words, &wrapped, plain && transparent),
                 Inner::Script(Word { text: Some(script), .. }) => {
                     let before = self.folder.clone();
-                    self.parts.extend((!plain).then(|| Part { text: text.to_owned(), ..Part::default() }));
+                    self.parts.push(Part { read_only: plain, ..own() });
                     self.read_script(&script);
                     self.folder = if first.as_str() == "eval" { self.folder.take() } else { before };
                 }
@@ -154,14 +168,15 @@ impl Reader {
         let objection = (found.map(|(reason, _)| reason))
             .or(deleted.is_none().then_some("what it deletes is known only when it runs"))
             .or((!read_only && words.iter().any(|word| names_own_settings(word.as_str()))).then_some(OWN_SETTINGS));
+        let bare = (program_name(first) == "git").then(|| spell(&without_own_options(words)));
         self.parts.push(Part {
-            text: text.to_owned(),
-            words: words.iter().map(|word| word.text.clone()).collect(),
-            naming_words: found.map_or(words.len(), |(_, count)| count.min(words.len())),
+            other_spellings: outer.iter().cloned().chain(bare).collect(),
+            naming_words: found.and_then(|(_, count)| count),
             is_graver: found.is_some_and(|(reason, _)| reason == FORCES),
             read_only,
             objection: objection.map(str::to_owned),
             deletes: deleted.unwrap_or_default(),
+            ..own()
         });
         if ["cd", "pushd", "popd"].contains(&program_name(first)) {
             let target =
@@ -185,6 +200,26 @@ fn redirection(node: Node<'_>, script: &str) -> Option<Part> {
         path if names_own_settings(path) => Some(Part::objected(text, OWN_SETTINGS)),
         _ => Some(Part { text: text.to_owned(), ..Part::default() }),
     }
+}
+
+/// The grammar fails on some of what may follow a here-document's operator on its line. None
+/// unless each document is surely one, and plain data.
+fn without_documents(script: &str) -> Option<String> {
+    static OPERATOR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(^|\s)<<-? ?(['"]?)(\w+)['"]?"#).expect("the pattern is valid"));
+    let (mut lines, mut simpler) = (script.lines(), String::new());
+    while let Some(line) = lines.next() {
+        if let Some(found) = OPERATOR.captures(line) {
+            let before = format!("{simpler}{}", &line[..found.get(0)?.start()]);
+            let is_quoted = shlex::split(&before).is_none() || before.contains("((") || line.contains('#');
+            let body: Vec<_> = lines.by_ref().take_while(|line| line.trim_start_matches('\t') != &found[3]).collect();
+            if is_quoted || (found[2].is_empty() && body.iter().any(|line| hides_substitution(line))) {
+                return None;
+            }
+        }
+        simpler += &format!("{}\n", OPERATOR.replace(line, " </dev/null"));
+    }
+    Some(simpler)
 }
 
 fn hides_substitution(text: &str) -> bool {

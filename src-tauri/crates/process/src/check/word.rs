@@ -8,17 +8,30 @@ pub struct Word {
     pub text: Option<String>,
     /// It has a wildcard outside quotes.
     pub is_pattern: bool,
+    /// What comes before its first expansion, where it has one.
+    pub start: String,
 }
 
 impl Word {
+    pub fn plain(text: Option<String>) -> Self {
+        Self { text, ..Self::default() }
+    }
+
     pub fn read(node: Node<'_>, script: &str) -> Self {
+        let start = script[node.byte_range()].split(['$', '`', '{']).next().unwrap_or_default();
+        Self { start: start.replace(['"', '\''], ""), ..Self::read_whole(node, script) }
+    }
+
+    fn read_whole(node: Node<'_>, script: &str) -> Self {
         let source = &script[node.byte_range()];
         let children = || (0..node.named_child_count()).filter_map(|index| node.named_child(index as _));
-        let plain = |text: String| Self { text: Some(text), is_pattern: false };
+        let plain = |text: String| Self::plain(Some(text));
         match node.kind() {
-            "word" | "number" => {
-                Self { text: Some(unescape(source, |_| true)), is_pattern: source.contains(['*', '?', '[']) }
-            }
+            "word" | "number" => Self {
+                text: Some(unescape(source, |_| true)),
+                is_pattern: source.contains(['*', '?', '[']),
+                ..Self::default()
+            },
             "raw_string" => plain(source.trim_matches('\'').to_owned()),
             "string" if children().all(|child| child.kind() == "string_content") => {
                 let inner = source.get(1..source.len() - 1).unwrap_or_default();
@@ -38,6 +51,7 @@ impl Word {
                         .map(|piece| piece.text)
                         .collect::<Option<String>>()
                         .filter(|_| !has_choices),
+                    ..Self::default()
                 }
             }
             _ => Self::default(),
@@ -47,6 +61,11 @@ impl Word {
     /// Empty if it is not known.
     pub fn as_str(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
+    }
+
+    /// All that is known of it.
+    pub fn beginning(&self) -> &str {
+        self.text.as_deref().unwrap_or(&self.start)
     }
 
     pub fn is_option(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Programs whose job is to run another.
 
+use super::deletions::removes_what_it_finds;
 use super::word::{Word, after_options, has_option, program_name};
 
 pub enum Inner {
@@ -70,7 +71,7 @@ pub fn inner_commands(words: &[Word]) -> (Vec<Inner>, bool) {
             let rest = after_options(arguments, &["-u", "--unset", "-C", "--chdir"]);
             let options = &arguments[..arguments.len() - rest.len()];
             let assignments =
-                rest.iter().take_while(|word| word.as_str().contains('=') || word.as_str() == "-").count();
+                rest.iter().take_while(|word| word.beginning().contains('=') || word.as_str() == "-").count();
             match &rest[assignments..] {
                 _ if has_option(options, "S", &["split-string"]) => only(Inner::Unseen),
                 [] => (Vec::new(), false),
@@ -81,6 +82,7 @@ pub fn inner_commands(words: &[Word]) -> (Vec<Inner>, bool) {
             [] => (Vec::new(), false),
             rest => only(command(&[placeholders_unknown(rest), vec![Word::default()]].concat(), true)),
         },
+        "find" if removes_what_it_finds(arguments) => (Vec::new(), false),
         "find" => {
             let runs = |word: &Word| ["-exec", "-execdir", "-ok", "-okdir"].contains(&word.as_str());
             let clause = |clause: &[Word]| {
@@ -110,7 +112,7 @@ fn is_a_stream(file: &Word) -> bool {
 
 fn joined(words: &[Word]) -> Word {
     let texts: Option<Vec<_>> = words.iter().map(|word| word.text.clone()).collect();
-    Word { text: texts.map(|texts| texts.join(" ")), is_pattern: false }
+    Word::plain(texts.map(|texts| texts.join(" ")))
 }
 
 /// `{}` stands for a name that is known only when it runs.

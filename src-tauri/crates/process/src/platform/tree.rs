@@ -24,11 +24,16 @@ const GRACE: Duration = Duration::from_secs(2);
 const LAST_PATIENCE: Duration = Duration::from_secs(5);
 const MARK: &str = "BELAY_JOB";
 
-/// It keeps the latest line of process groups. When its input ends, Belay is gone, however it went.
-const GUARD: &str = r#"while read -r line; do groups=$line; done
-for group in $groups; do kill -s KILL -- "-$group"; done
+/// It keeps the latest line of session leaders. When its input ends, Belay is gone, however it went.
+/// Where there is no /proc, it reaches their process groups alone.
+const GUARD: &str = r#"while read -r line; do leaders=$line; done
+end() { for file in "$@"; do file=${file#/proc/}; kill -s KILL "${file%/*}"; done; }
 for round in 1 2; do
-  for file in $(grep -lz "^$0" /proc/[0-9]*/environ); do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
+  for leader in $leaders; do
+    kill -s KILL -- "-$leader"
+    end $(grep -l ") . [0-9]* [0-9]* $leader [^)]*\$" /proc/[0-9]*/stat)
+  done
+  end $(grep -lz "^$0" /proc/[0-9]*/environ)
 done"#;
 
 static OWNER: LazyLock<String> =
@@ -44,7 +49,7 @@ fn guard(change: impl FnOnce(&mut BTreeSet<u32>) -> bool) -> io::Result<()> {
     }
     let (reader, writer) = io::pipe()?;
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", GUARD, &format!("{MARK}={}", *OWNER)]).env_clear().current_dir("/");
+    command.args(["-c", GUARD, &format!("{MARK}={}", OWNER.replace('.', "[.]"))]).env_clear().current_dir("/");
     command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     command.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
     spawn_session(command)?;

@@ -17,6 +17,7 @@ pub fn arguments(confinement: &Confinement, folder: &Path) -> Vec<OsString> {
     for path in existing(&confinement.read_only).iter().chain(&existing(&confinement.protected)) {
         add("--ro-bind", &[path, path]);
     }
+    existing(&confinement.scratch).iter().for_each(|path| add("--bind", &[path, path]));
     let mut hidden = existing(&confinement.hidden);
     hidden.dedup_by(|inner, outer| inner.starts_with(outer));
     let (folders, files): (Vec<_>, Vec<_>) = hidden.into_iter().partition(|path| path.is_dir());

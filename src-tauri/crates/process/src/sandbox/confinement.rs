@@ -10,6 +10,8 @@ pub struct Confinement {
     pub writable: Vec<PathBuf>,
     /// Whole folders that are not written even where they lie in a writable one, such as the temp folder.
     pub read_only: Vec<PathBuf>,
+    /// Folders within a read-only one that can be written.
+    pub scratch: Vec<PathBuf>,
     /// Paths within a workspace that are not written. They need not exist.
     pub protected: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,

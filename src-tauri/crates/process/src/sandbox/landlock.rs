@@ -29,6 +29,7 @@ pub fn enter<T: Send>(
     let unwritten = [existing(&confinement.read_only), hidden.clone()].concat();
     let mut writable: Vec<_> =
         confinement.surely_writable().iter().flat_map(|path| all_but(path, &unwritten)).collect();
+    writable.extend(existing(&confinement.scratch));
     // Nothing new can be made in a temp folder that holds what is left out, so another is named.
     if let Ok(usual) = std::env::temp_dir().canonicalize()
         && !writable.iter().any(|path| usual.starts_with(path))

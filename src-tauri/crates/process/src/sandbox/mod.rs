@@ -15,8 +15,8 @@ use belay_protocol::SandboxKind;
 pub use confinement::Confinement;
 pub use seatbelt::seatbelt_arguments;
 
-use crate::ProcessError;
 use crate::environment::{find_program, login_environment};
+use crate::error::ProcessError;
 
 pub struct Sandbox {
     pub kind: SandboxKind,

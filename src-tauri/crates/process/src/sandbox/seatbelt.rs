@@ -27,6 +27,7 @@ pub fn seatbelt_arguments(confinement: &Confinement) -> Vec<OsString> {
     let rules = [
         ("allow file-write*", &confinement.surely_writable()),
         ("deny file-write*", read_only),
+        ("allow file-write*", &confinement.scratch),
         ("deny file-write*", protected),
         ("deny file-read-data file-write* network-outbound", hidden),
         ("allow file-read-data", shown),

@@ -69,6 +69,7 @@ fn a_push_is_found_wherever_it_stands() {
             "command git push",
             "ls # a\\\ngit push",
             "git lfs push origin",
+            "cat <<END; git push\na\nEND",
         ],
     );
 }
@@ -154,6 +155,10 @@ fn ordinary_work_is_not() {
             "curl -s https://example.invalid",
             "curl -d a=1 http://localhost:3000/a",
             "rm a b/*.o",
+            "python3 - <<END 2>&1 | tail\nprint(1)\nEND",
+            "env PATH=\"$PWD/bin:$PATH\" make",
+            "curl -X POST \"http://localhost:$PORT/a\"",
+            "find . -name a -exec rm {} +",
             "echo a > b",
             "ls >> b",
             "sed -i s/a/b/ c",
@@ -213,6 +218,7 @@ fn deletions_follow_cd_and_wildcards() {
     assert_eq!(deleted("rm -f *.o -- -x"), "-x a.o");
     assert_eq!(deleted("(cd sub; rm c); rm d; cd sub && rm e"), "d sub/c sub/e");
     assert_eq!(deleted("find sub -name '*.o' -delete"), "sub/b.o");
+    assert_eq!(deleted("find sub -name '*.o' -exec rm -f {} +"), "sub/b.o");
     assert_eq!(deleted("find sub -type f -delete"), "sub");
 }
 
@@ -230,7 +236,7 @@ proptest! {
     #[test]
     fn any_text_is_judged(pieces in prop::collection::vec(r#"git|rm|env|xargs|find|-exec|bash|-c|timeout|uv|run|cd|[ ]|[ ]|[ ]|[;|&<>(){}$`'"\\#~*é\n-]"#, 0..14)) {
         for part in check_command(&pieces.concat(), Path::new("/no-such-project")) {
-            prop_assert!(part.naming_words <= part.words.len());
+            prop_assert!(part.naming_words.is_none_or(|count| count <= part.words.len()));
         }
     }
 }

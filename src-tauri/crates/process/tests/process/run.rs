@@ -1,18 +1,20 @@
 use std::sync::Arc;
 
-use belay_process::{Launch, Masks, Run};
+use belay_process::{Launch, Masks, Run, SharedMasks};
 use regex::Regex;
 
 fn start(script: &str) -> (tempfile::TempDir, Arc<Run>) {
     let folder = tempfile::tempdir().unwrap();
     let mut masks = Masks::default();
     masks.add("made-up-secret", "[masked]");
+    let shared = SharedMasks::default();
+    shared.extend(&masks);
     let launch = Launch {
         script,
         folder: folder.path(),
         sandbox: None,
         logs: folder.path(),
-        masks: masks.into(),
+        masks: shared,
         streams_apart: false,
         variables: &[],
     };

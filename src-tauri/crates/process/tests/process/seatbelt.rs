@@ -15,6 +15,7 @@ fn writes_are_denied_then_allowed_then_protected_and_no_path_is_in_the_profile()
         hidden: vec!["/belay-data".into()],
         shown: vec!["/belay-data/logs/".into()],
         network: true,
+        ..Confinement::default()
     };
     let arguments: Vec<_> =
         seatbelt_arguments(&confinement).into_iter().map(|word| word.into_string().unwrap()).collect();

@@ -9,7 +9,7 @@ const HASH: Style = ("", "# ", "");
 const MARKUP: Style = ("<!--", "  ", "-->");
 
 /// Each with its suffixes and whole names, in lower case.
-const STYLES: [(Style, &str); 9] = [
+const STYLES: [(Style, &str); 10] = [
     (
         ("", "// ", ""),
         "rs c h cc cpp cxx hh hpp hxx cu java js jsx mjs cjs ts tsx mts cts go kt kts scala swift cs fs fsx dart zig groovy \
@@ -22,6 +22,7 @@ const STYLES: [(Style, &str); 9] = [
     ),
     (("", "-- ", ""), "sql lua hs elm adb ads vhd vhdl"),
     (("", ";; ", ""), "lisp el clj cljs cljc scm ss rkt"),
+    (("", "; ", ""), "ini"),
     (("", "% ", ""), "tex sty cls erl hrl"),
     (("", "REM ", ""), "bat cmd"),
     (MARKUP, "html htm xhtml xml xsd xsl svg vue svelte md markdown"),
@@ -81,6 +82,10 @@ fn by_interpreter(text: &str) -> Option<Style> {
 /// How much of the text has to stay above the header.
 fn lead_length(text: &str, name: &str) -> usize {
     let mark = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    if let Some((declaration, rest)) = text.split_once("?>").filter(|_| text[mark..].starts_with("<?xml")) {
+        let ending = ["\r\n", "\n"].into_iter().find(|ending| rest.starts_with(ending)).unwrap_or_default();
+        return declaration.len() + "?>".len() + ending.len();
+    }
     let lines: Vec<&str> = text[mark..].split_inclusive('\n').take(500).collect();
     let fence = lines.first().map(|line| line.trim_end()).filter(|line| ["---", "+++"].contains(line));
     let front_matter = fence
@@ -88,20 +93,27 @@ fn lead_length(text: &str, name: &str) -> usize {
         .and_then(|fence| Some(lines.iter().skip(1).position(|line| line.trim_end() == fence)? + 2));
     let stays = |(index, line): &(usize, &&str)| {
         let line = line.to_lowercase();
-        let names_encoding =
-            *index < 2 && line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
-        let starts = ["<?xml", "<?php", "<!doctype", "@echo off", "@charset", "# syntax=", "# escape=", "#lang "];
+        let is_mode_line = line.contains("-*-") || line.contains("coding:") || line.contains("coding=");
+        let starts = [
+            "#cloud-config",
+            "<?php",
+            "@echo off",
+            "@charset",
+            "# syntax=",
+            "#syntax=",
+            "# escape=",
+            "#lang ",
+            "#version ",
+            "// swift-tools-version",
+        ];
         (*index == 0 && line.starts_with("#!") && !line.starts_with("#!["))
-            || names_encoding
+            || (*index < 2 && line.starts_with(['#', ';', '%']) && is_mode_line)
+            || (line.starts_with("<!doctype") && line.trim_end().ends_with('>'))
             || starts.iter().any(|start| line.starts_with(start))
     };
     let count = front_matter.unwrap_or_else(|| lines.iter().enumerate().take_while(stays).count());
-    // `<?php` and an XML declaration may have more after them on their line.
-    let length = |line: &&str| match line.split_once("?>") {
-        _ if line.starts_with("<?php ") => "<?php".len(),
-        Some((declaration, rest)) if !rest.trim().is_empty() => declaration.len() + "?>".len(),
-        _ => line.len(),
-    };
+    // `<?php` may have code after it on its line.
+    let length = |line: &&str| if line.starts_with("<?php ") { "<?php".len() } else { line.len() };
     let whole = lines[..count].iter().take_while(|line| length(line) == line.len()).count();
     mark + lines[..count.min(whole + 1)].iter().map(length).sum::<usize>()
 }

@@ -71,7 +71,7 @@ impl Operation for ModifyFile {
         match (self.edits.as_deref().filter(|edits| !edits.is_empty()), &self.old_text, &self.new_text) {
             (Some(edits), ..) if before.is_none() => licensed = editor.put(&file, &apply_line_edits("", edits)?)?,
             (Some(edits), ..) => {
-                editor.refuse_if_stale(&file)?;
+                editor.refuse_if_renumbered(&file)?;
                 editor.edit(&file, |text| Ok((apply_line_edits(text, edits)?, ())))?;
             }
             (None, old, Some(new)) if before.is_none() || old.as_deref() == Some("") => {

@@ -17,10 +17,11 @@ pub fn apply(name: &str, text: &str, hunks: &[Hunk]) -> Result<String> {
     let finder = Finder { name, text, lines: &lines, places, is_alone: hunks.len() == 1 };
 
     let mut result: Vec<(&str, &str)> = Vec::with_capacity(lines.len());
-    let (mut position, mut drift) = (0, 0);
+    let (mut position, mut drift, mut previous) = (0, 0, None);
     let mut final_ending = lines.last().is_none_or(|(_, ending)| !ending.is_empty());
     for hunk in hunks {
-        let start = finder.find(hunk, position, drift)?;
+        let start = finder.find(hunk, position, drift, previous)?;
+        previous = Some((hunk, start));
         drift = hunk.position.map_or(drift, |stated| start as isize - stated.min(lines.len()) as isize);
         result.extend(&lines[position..start]);
         position = start;
@@ -54,11 +55,19 @@ struct Finder<'text> {
 }
 
 impl Finder<'_> {
-    /// The index of the hunk's first old line, at or after `from`.
-    fn find(&self, hunk: &Hunk, mut from: usize, drift: isize) -> Result<usize> {
-        let earliest = from;
-        for anchor in &hunk.anchors {
-            from = self.after_anchor(anchor, from, from == earliest)?;
+    /// The index of the hunk's first old line, at or after `from`. `previous` is the hunk before, with its own.
+    fn find(&self, hunk: &Hunk, mut from: usize, drift: isize, previous: Option<(&Hunk, usize)>) -> Result<usize> {
+        let (earliest, only_adds) = (from, hunk.lines.iter().all(|(sign, _)| *sign == '+'));
+        for (index, anchor) in hunk.anchors.iter().enumerate() {
+            // An anchor that the hunk before shared or reached still holds, unless lines are to go right after it.
+            let may_be_passed = from == earliest && !(only_adds && index + 1 == hunk.anchors.len());
+            let holds = |line: usize| {
+                line + 1 == from
+                    || previous.is_some_and(|(before, start)| {
+                        may_be_passed && (line >= start || before.anchors.contains(anchor))
+                    })
+            };
+            from = self.after_anchor(anchor, from, holds)?;
         }
         let old: Vec<&str> =
             hunk.lines.iter().filter(|(sign, _)| *sign != '+').map(|(_, line)| line.as_str()).collect();
@@ -102,18 +111,24 @@ impl Finder<'_> {
         found.ok_or_else(|| self.miss(&old.join("\n")))
     }
 
-    /// An anchor only says where to look, so its indentation and its end may be left out. One that
-    /// an earlier hunk has passed still holds for the next.
-    fn after_anchor(&self, anchor: &str, from: usize, may_be_passed: bool) -> Result<usize> {
-        let search = |fits: &dyn Fn(&str) -> bool| {
-            let later = self.lines[from..].iter().position(|(line, _)| fits(line.trim())).map(|index| from + index + 1);
-            later.or_else(|| {
-                (may_be_passed && self.lines[..from].iter().any(|(line, _)| fits(line.trim()))).then_some(from)
-            })
+    /// An anchor only says where to look, so its indentation and its end may be left out.
+    fn after_anchor(&self, anchor: &str, from: usize, holds_behind: impl Fn(usize) -> bool) -> Result<usize> {
+        let fits = |(line, _): &(&str, &str)| {
+            let is_word = |character: char| character.is_alphanumeric() || character == '_';
+            line.trim()
+                .strip_prefix(anchor)
+                .is_some_and(|rest| !(anchor.ends_with(is_word) && rest.starts_with(is_word)))
         };
-        search(&|line| line == anchor)
-            .or_else(|| search(&|line| line.starts_with(anchor)))
-            .ok_or_else(|| self.miss(anchor))
+        let later = &self.lines[from..];
+        let found = later.iter().position(|(line, _)| line.trim() == anchor).or_else(|| later.iter().position(fits));
+        match (found, self.lines[..from].iter().rposition(fits)) {
+            (Some(index), _) => Ok(from + index + 1),
+            (None, Some(line)) if holds_behind(line) => Ok(from),
+            (None, Some(_)) => {
+                Err(WorkspaceError::BadPatch(format!("Its hunks for {} are not in the file's order.", self.name)))
+            }
+            (None, None) => Err(self.miss(anchor)),
+        }
     }
 
     fn miss(&self, wanted: &str) -> WorkspaceError {

@@ -23,9 +23,13 @@ pub fn parse(lines: &[&str]) -> Result<Vec<FilePatch>> {
     let mut files: Vec<FilePatch> = Vec::new();
     // Whether the last file has had a `diff --git` line and no names yet.
     let mut announced = false;
+    // Whether only a blank line ended the last hunk, so that more of it must not be passed over.
+    let mut after_blank = false;
     let (mut index, mut old_left, mut in_hunk) = (0, 0, false);
-    let ends_hunk =
-        |line: &str, old_left| !line.starts_with([' ', '+', '-', '\\']) || (old_left == 0 && line.starts_with("--- "));
+    let has_more_files = lines.iter().filter(|line| line.starts_with("+++ ")).count() > 1;
+    let ends_hunk = |line: &str, old_left| {
+        !line.starts_with([' ', '+', '-', '\\']) || (old_left == 0 && has_more_files && line.starts_with("--- "))
+    };
     while let Some(&line) = lines.get(index) {
         let starts = |offset: usize, start: &str| lines.get(index + offset).and_then(|line| line.strip_prefix(start));
         if let Some((old, new)) =
@@ -44,14 +48,25 @@ pub fn parse(lines: &[&str]) -> Result<Vec<FilePatch>> {
         } else if let Some(file) = files.last_mut() {
             if line.starts_with("@@") {
                 let range = read_range(line);
-                file.hunks.push(Hunk { position: range.map(|(position, _)| position), ..Hunk::default() });
+                let anchor = Some(line.trim_matches(['@', ' ']))
+                    .filter(|text| range.is_none() && text.contains(char::is_alphabetic));
+                let anchors = Vec::from_iter(anchor.map(str::to_owned));
+                file.hunks.push(Hunk { position: range.map(|(position, _)| position), anchors, ..Hunk::default() });
+                after_blank = false;
                 (announced, old_left, in_hunk) = (false, range.map_or(0, |(_, count)| count), true);
+            } else if !in_hunk && after_blank && line.starts_with(['+', '-']) && line != "-- " {
+                return Err(malformed(
+                    index,
+                    line,
+                    "a heading, or lines that each begin with a space, `-` or `+` up to here,",
+                ));
             } else if !in_hunk {
+                after_blank &= !line.starts_with("```") && !file.hunks.is_empty();
                 read_heading(file, line)?;
             } else if (line.is_empty() && only_blank_until(&lines[index..], |next| ends_hunk(next, old_left)))
                 || (line == "-- " && old_left == 0)
             {
-                in_hunk = false;
+                (in_hunk, after_blank) = (false, line.is_empty());
             } else if file.hunks.last_mut().is_some_and(|hunk| hunk.push(line)) {
                 old_left = old_left.saturating_sub(usize::from(!line.starts_with(['+', '\\'])));
             } else if ["```", "diff ", "Index: ", "Only in "].iter().any(|start| line.starts_with(start)) {

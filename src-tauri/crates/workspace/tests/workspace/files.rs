@@ -61,9 +61,19 @@ fn searching_honours_ignore_rules_without_git() {
     ];
     let (_scratch, Workspace { paths, .. }) = open(&files);
     let top = TreePath::default();
-    let found = paths.grep(&top, &Grep { pattern: "^needle$", context_lines: 0, max_results: 1 }, &|| false).unwrap();
+    let found = paths
+        .grep(
+            &top,
+            &Grep { pattern: "^needle$", context_lines: 0, max_results: 1, masks: &Default::default() },
+            &|| false,
+        )
+        .unwrap();
     assert_eq!((found.lines, found.cut), (vec!["src/main.rs:2:needle".to_owned()], true));
-    assert!(paths.grep(&top, &Grep { pattern: "(", context_lines: 0, max_results: 1 }, &|| false).is_err());
+    assert!(
+        paths
+            .grep(&top, &Grep { pattern: "(", context_lines: 0, max_results: 1, masks: &Default::default() }, &|| false)
+            .is_err()
+    );
     assert_eq!(paths.glob(&top, "*.rs").unwrap(), ["src/domain/rules.rs", "src/main.rs"]);
     let best = fuzzy_matches(&paths.all_files(&top), "main", 5).remove(0);
     assert_eq!((best.path.as_str(), best.positions), ("src/main.rs", vec![4, 5, 6, 7]));

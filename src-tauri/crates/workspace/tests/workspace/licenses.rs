@@ -30,6 +30,7 @@ fn the_comment_is_the_languages_own_and_what_must_be_first_stays_first() {
         ("a.css", "x", "/*\n * Ours -- * / alone\n */\n\nx"),
         ("a.ml", "x", "(*\n   Ours -- */ alone\n*)\n\nx"),
         ("a.xml", "<?xml version=\"1.0\"?><a/>", "<?xml version=\"1.0\"?>\n<!--\n  Ours - - */ alone\n-->\n\n<a/>"),
+        ("b.xml", "<!DOCTYPE a\n  SYSTEM \"a\">", "<!--\n  Ours - - */ alone\n-->\n\n<!DOCTYPE a\n  SYSTEM \"a\">"),
         ("a.md", "---\na: 1\n---\nx", "---\na: 1\n---\n<!--\n  Ours - - */ alone\n-->\n\nx"),
         ("a.php", "<?php\nx;", "<?php\n// Ours -- */ alone\n\nx;"),
         ("src/Makefile", "x:", "# Ours -- */ alone\n\nx:"),

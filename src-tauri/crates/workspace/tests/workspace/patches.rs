@@ -59,6 +59,16 @@ fn hunks_go_where_their_anchors_and_their_context_say() {
     check("@@\n-}\n+};\n*** End of File", "fn one() {\n  x\n}\n\nfn two() {\n  x\n};\n");
     check("@@\n-  x\n+  1\n@@\n-  x\n+  2", "fn one() {\n  1\n}\n\nfn two() {\n  2\n}\n");
     check("@@\n-  x\n+  y", "The hunk fits a in several places, at lines 2, 6.");
+    check(
+        "@@ fn two() {\n-  x\n+  2\n@@ fn one() {\n-}\n+};",
+        "The patch cannot be used. Its hunks for a are not in the file's order.",
+    );
+    check("@@ fn two() {\n-  x\n+  2\n@@ fn two() {\n-}\n+};", "fn one() {\n  x\n}\n\nfn two() {\n  2\n};\n");
+    assert_eq!(
+        project.text_after("def get_all():\ndef get():\n", &update("@@ def get\n+x")),
+        "def get_all():\ndef get():\nx\n"
+    );
+    assert_eq!(project.text_after("a:\n1\nb:\n1\n", "--- a\n+++ a\n@@ b:\n-1\n+2\n"), "a:\n1\nb:\n2\n");
     assert!(project.text_after(text, &update("@@\n-\tx")).contains("··x"));
 }
 
@@ -96,6 +106,7 @@ fn a_patch_that_is_broken_says_where() {
     assert!(refusal("*** Begin Patch\n*** Add File: a\n+x\n*** End Patch").contains("exists already"));
     assert!(refusal("*** Begin Patch\n*** Add File: ../b\n+x\n*** End Patch").contains("outside"));
     assert!(refusal("--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-other\n").contains("not in a"));
+    assert!(refusal("--- a\n+++ a\n@@ -1 +1 @@\n-1\n+2\n\nlost its space\n-3\n+4\n").contains("line 8"));
     assert!(refusal("just words").contains("names no file"));
     assert!(!project.scratch.path().join("b").exists());
 }

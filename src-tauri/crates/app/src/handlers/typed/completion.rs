@@ -27,10 +27,10 @@ pub fn complete(paths: &Paths, text: &str) -> Vec<Completion> {
     };
     let mut earlier = Vec::new();
     while let Some((word, quoted, after)) = next_word(rest)
-        && !after.is_empty()
+        && after.starts_with(char::is_whitespace)
         && (quoted || !word.starts_with('"'))
     {
-        earlier.extend(Some(word).filter(|word| !word.starts_with("--")));
+        earlier.extend(Some(word).filter(|word| !word.starts_with("--") && (*word != "to" || earlier.len() != 1)));
         rest = after;
     }
     let (lead, partial) = text.split_at(text.len() - rest.trim_start().len());
@@ -49,7 +49,7 @@ pub fn complete(paths: &Paths, text: &str) -> Vec<Completion> {
         ("/modify_file", 1) => words(&["replace", "lines"]),
         ("/show_file", 1) if !partial.is_empty() => words(&["signatures", "map"]),
         (_, 0) | ("/move_file" | "/move_directory", 1) if name.ends_with("_file") || name.ends_with("_directory") => {
-            complete_path(paths, lead, partial.trim_matches('"'), name.ends_with("_directory"))
+            complete_path(paths, lead, &partial.replace('"', ""), name.ends_with("_directory"))
         }
         _ => Vec::new(),
     }

@@ -63,13 +63,13 @@ pub fn run(app: &Arc<App>, RunTyped { workspace, session, text }: RunTyped) -> R
     let (masks, mut text) = (app.masks(&open.name)?, text.to_owned());
     masks.hide(&mut text);
     masks.hide(&mut output);
-    let session = app.session_or_new(session, &open, &text)?;
+    // What was typed after these words is a file's content, which may be a secret.
+    let command = [" containing", " replace", " lines", "\n", "{"]
+        .iter()
+        .fold(text.as_str(), |text, word| text.split(word).next().unwrap_or(text));
+    let session = app.session_or_new(session, &open, command)?;
     let for_model = for_model.map(|mut said| {
         masks.hide(&mut said);
-        // What was typed after these words is a file's content, which may be a secret.
-        let command = [" containing", " replace", " lines", "\n", "{"]
-            .iter()
-            .fold(text.as_str(), |text, word| text.split(word).next().unwrap_or(text));
         Ok::<_, Error>(format!(
             "The user typed `{}`.\n{}",
             command.trim(),

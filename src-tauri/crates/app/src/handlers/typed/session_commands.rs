@@ -94,9 +94,18 @@ pub fn license(app: &App, open: &OpenWorkspace, session: &mut Option<String>, re
 
 /// An expression goes on for as long as an operator follows, and the rest is the holder.
 fn split_expression(mut text: &str) -> (String, &str) {
+    let joins = |word: &str, rest: &str| {
+        let before_an_id = || {
+            next_word(rest)
+                .is_some_and(|(next, ..)| LicenseChoice::check_expression(next.trim_matches(['(', ')'])).is_ok())
+        };
+        ["OR", "AND", "WITH"]
+            .iter()
+            .any(|operator| word == *operator || (word.eq_ignore_ascii_case(operator) && before_an_id()))
+    };
     let mut words = Vec::new();
     while let Some((word, _, rest)) = next_word(text)
-        && (words.len() % 2 == 0 || ["OR", "AND", "WITH"].contains(&word))
+        && (words.len() % 2 == 0 || joins(word, rest))
     {
         words.push(word);
         text = rest;

@@ -35,7 +35,8 @@ pub fn start(
     if script.is_empty() {
         return Err(misused("!", "needs a command"));
     }
-    let (root, masks) = (open.workspace.paths.root(), Arc::new(app.masks(&open.name)?));
+    let (root, masks) = (open.workspace.paths.root(), open.masks.clone());
+    masks.extend(&app.masks(&open.name)?);
     let (mut text, mut command) = (text.to_owned(), script.replace('\n', " "));
     masks.hide(&mut text);
     masks.hide(&mut command);
@@ -46,7 +47,7 @@ pub fn start(
         folder: root,
         sandbox: None,
         logs: &app.logs_folder(open)?,
-        masks,
+        masks: masks.clone(),
         streams_apart: false,
         variables: &[],
     }
@@ -65,11 +66,13 @@ pub fn start(
                 format!("Exit code: {}", code.unwrap_or(-1)),
             ),
         };
-        let (compressed, _) = stream_for_model(output, &recording.originals(&within))?;
+        let (mut compressed, _) = stream_for_model(output, &recording.originals(&within))?;
+        let mut shown = output.shown().map_err(ProcessError::Log)?;
+        [&mut compressed, &mut shown].into_iter().for_each(|text| masks.hide_in_output(text));
         let end = EventBody::TypedEnd {
             id: ended_id,
             outcome,
-            output: output.shown().map_err(ProcessError::Log)?,
+            output: shown,
             exit_code: progress.exit_code.filter(|_| !progress.stopped),
             for_model: Some(format!("The user ran `{command}`.\n{ending}\n{compressed}")),
         };

@@ -1,13 +1,14 @@
 use std::path::Path;
 use std::process::Command;
 
-use belay_git::{git_folders, trusted_paths};
+use belay_git::{Staging, git_folders, restage, stage, trusted_paths};
 
-fn git(folder: &Path, arguments: &str) {
+fn git(folder: &Path, arguments: &str) -> String {
     let settings = "-c user.name=Test -c user.email=test@example.invalid -c protocol.file.allow=always";
     let output =
         Command::new("git").args(settings.split(' ').chain(arguments.split(' '))).current_dir(folder).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
@@ -34,4 +35,29 @@ fn a_git_folder_elsewhere_counts_only_if_it_points_back() {
     }
     std::fs::write(top.join("library/.git/commondir"), top.as_os_str().as_encoded_bytes()).unwrap();
     assert_eq!(git_folders(&top.join("library")), [top.join("library/.git")]);
+}
+
+#[test]
+fn what_the_user_has_told_git_about_a_file_outlasts_staging_and_its_undo() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (top, names) = (scratch.path(), ["assumed", "intended", "skipped"]);
+    let write_all = |text| names.iter().for_each(|name| std::fs::write(top.join(name), text).unwrap());
+    write_all("1");
+    for command in [
+        "init -q",
+        "add assumed skipped",
+        "commit -q -m Start",
+        "add -N intended",
+        "update-index --skip-worktree skipped",
+        "update-index --assume-unchanged assumed",
+    ] {
+        git(top, command);
+    }
+    write_all("private");
+    let state = || git(top, "status --porcelain") + &git(top, "ls-files -v");
+    let before = state();
+    let staged = stage(&names.map(|name| Staging::Path(top.join(name)))).unwrap();
+    assert_eq!(git(top, "diff --cached --name-only"), "intended\n");
+    restage(&staged, false).unwrap();
+    assert_eq!(state(), before);
 }
