@@ -84,9 +84,14 @@ test("values come from standard input, and a file keeps its encoding and endings
   expect(stdout + stderr).not.toContain(VALUE);
 });
 
-test("a mask is never written over its value", async ({ world }) => {
+test("a mask is never written in place of its value", async ({ world }) => {
   await typeValues(world, [ask("settings.sh", "TOKEN")], [VALUE]);
-  await expectResults(world, [[create("settings.sh", "TOKEN=[hidden: TOKEN]\nMORE=1\n"), /masks/]]);
+  const masked = "TOKEN=[hidden: TOKEN]\nMORE=1\n";
+  await expectResults(world, [
+    [create("settings.sh", masked), /mask/],
+    [create("copy.sh", masked), /mask/],
+  ]);
+  expect(world.read("copy.sh")).toBeNull();
   expect(world.read("settings.sh")).toBe(`TOKEN=${VALUE}\n`);
 });
 
@@ -102,4 +107,17 @@ test("with nobody to type, or a value among the keys, nothing is written", async
     "allow",
   );
   expect(world.read(".env")).toBeNull();
+});
+
+test("a long value is masked before its line is cut", async ({ world }) => {
+  await typeValues(
+    world,
+    [ask("settings.sh", "TOKEN")],
+    [Array.from({ length: 40 }, (_, index) => VALUE + index).join(".")],
+  );
+  const { texts } = await expectResults(world, [
+    [call("code_search", { action: "grep", pattern: "TOKEN" }), /TOKEN=\[hidden/],
+    [edit("settings.sh", "TOKEN=other", ""), /is not in/],
+  ]);
+  expect(texts.join()).not.toContain(VALUE);
 });

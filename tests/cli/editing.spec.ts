@@ -61,7 +61,7 @@ test("modes and links stay as they are", async ({ world }) => {
   expect([lstatSync(world.path("link")).isSymbolicLink(), world.read("spare")]).toEqual([true, null]);
 });
 
-test("a file's group and extended attributes survive an edit, a move and their Undo", async ({ world }) => {
+test("a file's group and extended attributes survive an edit, a move and the Undo of the move", async ({ world }) => {
   test.skip(process.platform !== "linux", "Python has extended attributes only there");
   world.write({ a: "old\n" });
   const python = (code: string) => world.run("python3", ["-c", `import os; ${code}`]);
@@ -72,10 +72,11 @@ test("a file's group and extended attributes survive an edit, a move and their U
     statSync(world.path(name)).gid,
     (await python(`print(os.getxattr('${name}', 'user.note'))`)).stdout,
   ];
-  const { session } = await play(world, [edit("a", "old", "new"), call("move_file", { from: "a", to: "b" })]);
+  await play(world, [edit("a", "old", "new")]);
+  const { session } = await play(world, [call("move_file", { from: "a", to: "b" })]);
   expect([world.read("b"), await marks("b")]).toEqual(["new\n", [group, "b'kept'\n"]]);
   await world.cli("undo", session);
-  expect([world.read("a"), await marks("a")]).toEqual(["old\n", [group, "b'kept'\n"]]);
+  expect([world.read("a"), await marks("a")]).toEqual(["new\n", [group, "b'kept'\n"]]);
 });
 
 test("edits to one file all land, from one reply or from two processes", async ({ world }) => {

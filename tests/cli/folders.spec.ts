@@ -133,3 +133,18 @@ test("manage_workspace registers a folder with approval, and gives no access to 
   await expectResults(world, [[manage("remove", library), /is removed/]], "--approvals", "allow");
   expect([await known(), contents(world)]).toEqual([expect.not.arrayContaining([library]), before]);
 });
+
+test("a rewind does not take back an earlier step in place of one in an added folder", async ({ world }) => {
+  await expectResults(
+    world,
+    [
+      [edit("a", "old", "new"), /^Edited/],
+      [edit(inLibrary(world, "b"), "old", "new"), /^Edited/],
+      [call("manage_file_history", { action: "list" }), /added folders/],
+      [call("manage_file_history", { action: "rewind" }), /Nothing changed.*added folder/],
+    ],
+    "--add-folder",
+    "../library",
+  );
+  expect(contents(world)).toEqual(["new\n", "new\n", null]);
+});

@@ -186,6 +186,18 @@ test("a bad call names its argument or the tool to use, and the round goes on", 
   await expectResults(world, [[shell("true"), /Use run_shell_command/]], "--agent", "compact");
 });
 
+test("a rule holds for a wrapper, past git's options, and for a script that does not parse", async ({ world }) => {
+  const deny = (command: string) => `[[approvals.rules]]\ncommand = "${command}"\npermission = "deny"\n`;
+  world.configure({ "config.toml": `[approvals]\nautonomy = "full"\n${deny("timeout")}${deny("git tag")}` });
+  world.commit();
+  const { calls } = await play(
+    world,
+    ["timeout 5 touch a", "git -C . tag one", "git tag two\nif (", "touch b"].map(shell),
+  );
+  expect(calls.map(({ outcome }) => outcome)).toEqual(["denied", "denied", "denied", "done"]);
+  expect([world.read("a"), world.git("tag")]).toEqual([null, ""]);
+});
+
 test("a rule that denies a tool holds for its twin in the other set", async ({ world }) => {
   world.configure({ "config.toml": '[[approvals.rules]]\ntool = "run_shell"\npermission = "deny"\n' });
   expect(await gates(world)).toMatchObject({ run_shell: "definition" });

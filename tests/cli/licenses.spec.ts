@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { call, create, expect, type Files, test } from "../support";
 import { root } from "../support/paths";
-import { latin1, play, utf16 } from "./calling";
+import { expectResults, latin1, play, utf16 } from "./calling";
 
 const cargo = (license: string) =>
   `[package]\nlicense = "${license}"\nauthors = ["José Ada <a@example.invalid>", "Second"]\n`;
@@ -137,4 +137,23 @@ test("/license holds for its session alone", async ({ world }) => {
   await type("/license none");
   expect(await written("--session", session)).toBe("body\n");
   expect((await type("/license auto")).output).toContain("MIT, held by José Ada");
+});
+
+test("line numbers that a header has shifted are refused until the file is shown", async ({ world }) => {
+  world.write({ "Cargo.toml": cargo("MIT OR Apache-2.0") });
+  const replace = (line: number) =>
+    call("modify_file", { path: "a.py", edits: [{ start_line: line, end_line: line, replacement: "b = 3" }] });
+  const { calls } = await expectResults(
+    world,
+    [
+      [call("create_file", { path: "a.py", content: "a = 1\nb = 2\n" }), /"licensed":true/],
+      [replace(2), /header|again/],
+      [call("show_file", { path: "a.py" }), /5\. b = 2/],
+      [replace(5), /"updated":true/],
+    ],
+    "--agent",
+    "compact",
+  );
+  expect(calls[1]?.outcome).toBe("failed");
+  expect(world.read("a.py")).toMatch(/SPDX.*\n\na = 1\nb = 3\n$/);
 });
