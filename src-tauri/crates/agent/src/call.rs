@@ -5,19 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use belay_history::text::{decode, summarize, summarize_as};
 use belay_history::{CommandStep, History, HistoryError};
 use belay_process::cut_middle;
 use belay_protocol::*;
-use belay_workspace::secret_files::{hide_values, is_secret};
-use belay_workspace::{Editor, FileChange, Finished, ModelRules, WorkspaceError, Writer};
+use belay_workspace::{Editor, Finished, ModelRules, WorkspaceError, Writer};
 use tokio::task::spawn_blocking;
 
 use crate::context::Context;
+use crate::edit_detail::edit_detail;
 use crate::policy::Policy;
 use crate::ports::{Approver, CallResult, Decision, EventSink};
-
-const LONGEST_PATCH: usize = 32 << 10;
 
 /// Why a call did not get to its own result.
 pub enum Halt {
@@ -87,27 +84,6 @@ pub struct Call<'round> {
 
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Result<T, Error> {
     spawn_blocking(work).await.map_err(Error::internal)?
-}
-
-pub fn edit_detail(change: &FileChange) -> EditDetail {
-    let [before, after] = [&change.before, &change.after].map(|bytes| bytes.as_deref().unwrap_or_default());
-    // The record must not get the values that lie around the change.
-    let holds_secrets =
-        decode(before).is_some_and(|file| change.before.is_some() && is_secret(&change.name, &file.text));
-    let summary = if holds_secrets { summarize_as(before, after, hide_values) } else { summarize(before, after) };
-    let status = match (&change.before, &change.after) {
-        (None, _) => FileStatus::Added,
-        (_, None) => FileStatus::Deleted,
-        _ => FileStatus::Modified,
-    };
-    let (added, removed) = (summary.counts.added, summary.counts.removed);
-    EditDetail { path: change.name.clone(), status, added, removed, patch: summary.hunks }
-}
-
-/// As a person is shown it.
-pub fn shortened(mut edit: EditDetail, context: &Context) -> EditDetail {
-    context.host.masks().hide(&mut edit.patch);
-    EditDetail { patch: cut_middle(&edit.patch, LONGEST_PATCH), ..edit }
 }
 
 impl<'round> Call<'round> {
@@ -256,7 +232,7 @@ impl<'round> Call<'round> {
                 };
                 let mut names: Vec<_> = editor.named_paths().iter().map(|(name, _)| name.clone()).collect();
                 names.dedup();
-                let edits = editor.abandon().iter().map(|change| shortened(edit_detail(change), &context)).collect();
+                let edits = editor.abandon().iter().map(|change| edit_detail(change, &context)).collect();
                 Ok(Err(ApprovalRequest { subject: names.join("\n"), edits, ..request }))
             });
             match attempt.await? {

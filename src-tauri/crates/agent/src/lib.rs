@@ -7,6 +7,7 @@ mod commands;
 mod context;
 mod conversation;
 mod definitions;
+mod edit_detail;
 mod executor;
 mod instructions;
 mod jobs;

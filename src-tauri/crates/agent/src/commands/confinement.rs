@@ -12,9 +12,12 @@ use crate::policy::Policy;
 /// Call it after the opening scan, which finds the nested repositories.
 pub fn confinement(context: &Context, policy: &Policy, judgement: &Judgement) -> Result<Confinement, Error> {
     let roots: Vec<PathBuf> = context.roots.all().iter().map(|workspace| workspace.paths.root().to_owned()).collect();
-    let mut confinement = Confinement::usual(&roots);
+    let mut confinement = Confinement::least();
     confinement.network = policy.network;
-    confinement.writable.extend(policy.writable.iter().cloned());
+    if !judgement.known_read_only {
+        confinement.allow_caches(&roots);
+        confinement.writable.extend(policy.writable.iter().cloned());
+    }
     confinement.hidden.extend(policy.hidden.iter().cloned());
     confinement.shown.push(context.logs.clone());
     for (workspace, root) in context.roots.all().iter().zip(roots) {

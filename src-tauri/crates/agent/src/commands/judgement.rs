@@ -22,6 +22,8 @@ pub struct Judgement {
     pub sandbox: Option<&'static Sandbox>,
     /// The sandbox holds the session's folders read-only, so nothing needs scanning.
     pub read_only: bool,
+    /// It is known to write nothing anywhere.
+    pub known_read_only: bool,
     pub question: Option<ApprovalRequest>,
     /// The folders that it deletes. Where one holds a repository, the user has allowed that.
     pub deleted_folders: Vec<PathBuf>,
@@ -128,6 +130,7 @@ pub fn judge(
     Ok(Ok(Judgement {
         sandbox,
         read_only: sandbox.is_some() && (known_read_only || reviewing),
+        known_read_only,
         question,
         deleted_folders,
         sole_program,

@@ -4,8 +4,8 @@ use belay_process::cut_middle;
 use belay_protocol::{CallDetail, FileStatus, Outcome, SeenFile};
 use belay_workspace::Finished;
 
-use crate::call::{edit_detail, shortened};
 use crate::context::Context;
+use crate::edit_detail::edit_detail;
 use crate::ports::CallResult;
 use crate::wording::count_of;
 
@@ -15,7 +15,7 @@ const LONGEST_FOR_MODEL: usize = 2000;
 pub fn written(context: &Context, finished: &Finished, licensed: &[String]) -> CallResult {
     let (mut sentences, mut detail) = (Vec::new(), CallDetail::default());
     for change in &finished.changes {
-        let (edit, name) = (shortened(edit_detail(change), context), &change.name);
+        let (edit, name) = (edit_detail(change, context), &change.name);
         sentences.push(match edit.status {
             FileStatus::Added if licensed.contains(name) => {
                 format!("Created {name}, with a licence header above your text.")

@@ -2,7 +2,7 @@
 //! become a job, and a later command can find it.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::confinement::{Confinement, existing};
 
@@ -13,8 +13,13 @@ pub fn arguments(confinement: &Confinement, folder: &Path) -> Vec<OsString> {
         arguments
             .extend([OsStr::new(option)].into_iter().chain(paths.iter().map(|path| path.as_os_str())).map(Into::into));
     };
-    confinement.surely_writable().iter().for_each(|path| add("--bind", &[path, path]));
-    for path in existing(&confinement.read_only).iter().chain(&existing(&confinement.protected)) {
+    let writable = confinement.surely_writable();
+    writable.iter().for_each(|path| add("--bind", &[path, path]));
+    // Each mount takes time, and what no writable folder touches is read-only already.
+    let is_exposed = |path: &&PathBuf| writable.iter().any(|open| path.starts_with(open) || open.starts_with(path));
+    let mut read_only = existing(&confinement.read_only);
+    read_only.dedup_by(|inner, outer| inner.starts_with(outer));
+    for path in read_only.iter().chain(&existing(&confinement.protected)).filter(is_exposed) {
         add("--ro-bind", &[path, path]);
     }
     existing(&confinement.scratch).iter().for_each(|path| add("--bind", &[path, path]));

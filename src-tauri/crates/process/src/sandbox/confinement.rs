@@ -36,23 +36,28 @@ const CACHES: [(&str, &str, &str, &[&str]); 12] = [
     ("dotnet", "NUGET_PACKAGES", ".nuget/packages", &[""]),
     ("ccache", "CCACHE_DIR", ".cache/ccache", &[""]),
 ];
-const MORE_CACHES: [&str; 6] =
-    ["TMPDIR", "CARGO_TARGET_DIR", "GOCACHE", "GOMODCACHE", "PIP_CACHE_DIR", "NPM_CONFIG_CACHE"];
+const MORE_CACHES: [&str; 5] = ["CARGO_TARGET_DIR", "GOCACHE", "GOMODCACHE", "PIP_CACHE_DIR", "NPM_CONFIG_CACHE"];
 
 impl Confinement {
-    /// Temp folders and package caches are writable, and the sockets through which a command could
-    /// start another outside are hidden.
+    /// The temp folder is writable, and the sockets through which a command could start another
+    /// outside are hidden.
+    pub fn least() -> Self {
+        let writable = [PathBuf::from("/tmp")].into_iter().chain(folder("TMPDIR")).collect();
+        let address = variable("DBUS_SESSION_BUS_ADDRESS").and_then(|value| value.to_str()).unwrap_or_default();
+        let buses = address.split([';', ',', ':']).filter_map(|part| part.strip_prefix("path=")).map(PathBuf::from);
+        let runtime = folder("XDG_RUNTIME_DIR").into_iter().chain(runtime_folder());
+        let sockets = runtime.flat_map(|base| ["bus", "systemd", "docker.sock", "podman"].map(|name| base.join(name)));
+        let system = ["/run/dbus/system_bus_socket", "/run/systemd/private", "/var/run/docker.sock"].map(PathBuf::from);
+        Self { writable, hidden: buses.chain(sockets).chain(system).collect(), network: true, ..Self::default() }
+    }
+
+    /// Each adds to a command's start, so one that only reads goes without them.
     ///
     /// A command could not make a cache's folder in the read-only home, so that is made here for
     /// each installed program, unless it would lie in one of `workspaces`.
-    pub fn usual(workspaces: &[PathBuf]) -> Self {
-        let folder = |name: &str| {
-            variable(name)
-                .map(|value| Path::new(value).components().collect::<PathBuf>())
-                .filter(|path| path.is_absolute())
-        };
-        let mut writable: Vec<PathBuf> = ["/tmp", "/var/tmp", "/dev/shm"].map(PathBuf::from).into();
-        writable.extend(MORE_CACHES.into_iter().filter_map(folder));
+    pub fn allow_caches(&mut self, workspaces: &[PathBuf]) {
+        self.writable.extend(["/var/tmp", "/dev/shm"].map(PathBuf::from));
+        self.writable.extend(MORE_CACHES.into_iter().filter_map(folder));
         for (program, name, usual, caches) in CACHES {
             let Some(base) = folder(name).or_else(|| Some(folder("HOME")?.join(usual))) else { continue };
             let paths: Vec<PathBuf> = caches.iter().map(|cache| base.join(cache).components().collect()).collect();
@@ -62,16 +67,26 @@ impl Confinement {
                 let folders = paths.iter().zip(caches).filter(|(_, name)| !name.starts_with('.'));
                 folders.for_each(|(path, _)| drop(std::fs::create_dir_all(path)));
             }
-            writable.extend(paths);
+            self.writable.extend(paths);
         }
-
-        let address = variable("DBUS_SESSION_BUS_ADDRESS").and_then(|value| value.to_str()).unwrap_or_default();
-        let buses = address.split([';', ',', ':']).filter_map(|part| part.strip_prefix("path=")).map(PathBuf::from);
-        let runtime = folder("XDG_RUNTIME_DIR").into_iter().chain(runtime_folder());
-        let sockets = runtime.flat_map(|base| ["bus", "systemd", "docker.sock", "podman"].map(|name| base.join(name)));
-        let system = ["/run/dbus/system_bus_socket", "/run/systemd/private", "/var/run/docker.sock"].map(PathBuf::from);
-        Self { writable, hidden: buses.chain(sockets).chain(system).collect(), network: true, ..Self::default() }
     }
+
+    /// Without those that are reached through a link which an earlier command could have made: it
+    /// would open whatever it leads to.
+    pub(super) fn surely_writable(&self) -> Vec<PathBuf> {
+        let all = existing(&self.writable);
+        let may_be_planted = |step: &Path| {
+            let folder = || step.parent()?.canonicalize().ok();
+            step.is_symlink() && folder().is_none_or(|folder| all.iter().any(|open| folder.starts_with(open)))
+        };
+        existing(
+            &self.writable.iter().filter(|path| !path.ancestors().any(may_be_planted)).cloned().collect::<Vec<_>>(),
+        )
+    }
+}
+
+fn folder(name: &str) -> Option<PathBuf> {
+    variable(name).map(|value| Path::new(value).components().collect::<PathBuf>()).filter(|path| path.is_absolute())
 }
 
 #[cfg(unix)]
@@ -90,19 +105,4 @@ pub(super) fn existing(paths: &[PathBuf]) -> Vec<PathBuf> {
     found.sort();
     found.dedup();
     found
-}
-
-impl Confinement {
-    /// Without those that are reached through a link which an earlier command could have made: it
-    /// would open whatever it leads to.
-    pub(super) fn surely_writable(&self) -> Vec<PathBuf> {
-        let all = existing(&self.writable);
-        let may_be_planted = |step: &Path| {
-            let folder = || step.parent()?.canonicalize().ok();
-            step.is_symlink() && folder().is_none_or(|folder| all.iter().any(|open| folder.starts_with(open)))
-        };
-        existing(
-            &self.writable.iter().filter(|path| !path.ancestors().any(may_be_planted)).cloned().collect::<Vec<_>>(),
-        )
-    }
 }
