@@ -58,8 +58,13 @@ pub async fn open_link(url: String) -> Result<(), Error> {
 }
 
 #[tauri::command]
-pub async fn pick_folder(window: Window) -> Option<String> {
+pub async fn pick_folder(window: Window, title: String) -> Option<String> {
     let (sender, chosen) = tokio::sync::oneshot::channel();
-    window.dialog().file().set_parent(&window).set_title("Open Folder").pick_folder(|folder| drop(sender.send(folder)));
+    let mut picker = window.dialog().file().set_parent(&window).set_title(title);
+    // GTK would start in "Recent", where no folder can be chosen.
+    if let Some(home) = std::env::home_dir().filter(|_| cfg!(target_os = "linux")) {
+        picker = picker.set_directory(home);
+    }
+    picker.pick_folder(|folder| drop(sender.send(folder)));
     chosen.await.ok().flatten().map(|folder| folder.to_string())
 }
