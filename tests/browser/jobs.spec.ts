@@ -85,6 +85,26 @@ test("Undo stops a dev server and takes back its file, and the user's edit stays
   expect(await agent.server.call("jobs.list", { workspace: world.workspace })).toMatchObject([{ status: "stopped" }]);
 });
 
+test("a file that a job made in the round, and writes still, can be undone whole", async ({ page, world, agent }) => {
+  const watcher = "while true; do echo $((++tick)) >> build.txt; echo built; sleep 0.1; done";
+  const wait = call("await_output", { command: "wait_for", pattern: "built" });
+  await agent.start(
+    { "dev.sh": watcher },
+    call("run_shell", { command: "echo 0 > build.txt" }),
+    background("bash dev.sh"),
+    wait,
+  );
+  const atRoundEnd = world.read("build.txt");
+  await expect.poll(() => world.read("build.txt")).not.toBe(atRoundEnd);
+
+  await button(card(page), "Undo All").click();
+  await expect(dialog(page)).toContainText("conflict");
+  await dialog(page).getByRole("checkbox", { name: "Include 1 file changed in the background" }).check();
+  await expect(dialog(page)).not.toContainText("conflict");
+  await button(dialog(page), "Undo 1 file").click();
+  await expect.poll(() => world.read("build.txt")).toBeNull();
+});
+
 test("a job may go on through an Undo, and undoing one file does not ask", async ({ page, world, agent }) => {
   const steps = [edit("a.txt", "old", "new"), edit("b.txt", "old", "new"), background("sleep 600")];
   await agent.start({ "a.txt": "old\n", "b.txt": "old\n" }, ...steps);

@@ -199,6 +199,10 @@ test("vim and top work", async ({ page, world, start }) => {
   await expect(row(page, /PID.*COMMAND/)).toBeVisible();
   await page.keyboard.press("q");
   await expectPrompt(page);
+
+  await page.getByRole("button", { name: "Restore the panel's size" }).click();
+  await enter(page, "echo typed > after.txt");
+  await expect.poll(() => world.read("after.txt")).toBe("typed\n");
 });
 
 test("output is searched, copied and pasted", async ({ page, world, context, start }) => {

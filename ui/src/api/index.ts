@@ -71,6 +71,6 @@ export async function openLink(url: string): Promise<void> {
 }
 
 /** The system's folder dialog. It gives null when cancelled, and always in a browser. */
-export async function pickFolder(): Promise<string | null> {
-  return (await (await transport()).pickFolder?.()) ?? null;
+export async function pickFolder(title: string): Promise<string | null> {
+  return (await (await transport()).pickFolder?.(title)) ?? null;
 }

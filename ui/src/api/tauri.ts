@@ -16,6 +16,6 @@ export async function connectToDesktop(listener: Listener): Promise<Transport> {
   return {
     call: (method, parameters) => command("rpc", { method, parameters }),
     openLink: (url) => command("open_link", { url }),
-    pickFolder: () => command("pick_folder"),
+    pickFolder: (title) => command("pick_folder", { title }),
   };
 }

@@ -31,5 +31,5 @@ export interface Transport {
   call(method: string, parameters: unknown): Promise<unknown>;
   openLink(url: string): Promise<void>;
   /** The system's folder dialog, which a browser lacks. It gives null when cancelled. */
-  pickFolder?: () => Promise<string | null>;
+  pickFolder?: (title: string) => Promise<string | null>;
 }

@@ -39,6 +39,12 @@ export function BottomPanel({ workspace, layout, model, onOpenFile }: BottomPane
     document.getElementById(`${id}-${next}`)?.focus();
   }
 
+  function toggleHeight(): void {
+    changeLayout({ panelTall: !panelTall });
+    // What is typed next is meant for the view. From this button, letters would reach the review's keys.
+    model.show(panelView);
+  }
+
   const layer = (view: PanelView, name: string, content: ReactNode): ReactNode =>
     loaded.includes(view) && (
       <div className={styles.layer} inert={view !== panelView}>
@@ -71,7 +77,7 @@ export function BottomPanel({ workspace, layout, model, onOpenFile }: BottomPane
         <IconButton
           icon={panelTall ? ChevronsDown : ChevronsUp}
           label={panelTall ? "Restore the panel's size" : "Maximise the panel"}
-          onClick={() => changeLayout({ panelTall: !panelTall })}
+          onClick={toggleHeight}
         />
         <IconButton icon={X} label="Hide the panel" keys="Mod+J" onClick={model.hide} />
       </div>

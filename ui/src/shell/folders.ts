@@ -13,6 +13,6 @@ export function chooseFolderByPath(): void {
 
 export async function chooseFolder(purpose: FolderPurpose = OPENING): Promise<void> {
   if (!isDesktop) return useFolderDialog.setState({ purpose });
-  const path = await pickFolder();
+  const path = await pickFolder(purpose.title);
   if (path !== null) await purpose.use(path);
 }

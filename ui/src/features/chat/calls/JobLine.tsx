@@ -1,4 +1,4 @@
-import { PanelBottom, Square } from "lucide-react";
+import { CircleStop, PanelBottom } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call, type Job } from "../../../api";
 import { Button } from "../../../kit/Button";
@@ -45,7 +45,7 @@ export function JobButtons({ pid, running }: { pid: number; running: boolean }):
       {running && (
         <Button
           variant="ghost"
-          icon={Square}
+          icon={CircleStop}
           className={styles.button}
           aria-label={stopping ? undefined : `Stop job ${pid}`}
           disabled={stopping}

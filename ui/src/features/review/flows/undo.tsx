@@ -38,7 +38,8 @@ function withinDryRun({ request, dryRun }: Plan): Undo {
 async function confirm(plan: Plan): Promise<Plan | null> {
   const { request, dryRun } = plan;
   const laterRounds = dryRun.rounds.filter((round) => round > (request.round ?? Infinity));
-  const background = await backgroundFiles(plan);
+  const found = await Promise.all([backgroundFiles(plan), rewrittenInBackground(plan)]);
+  const background = [...new Map(found.flat().map((file) => [file.path, file])).values()];
   // It may be the dry run that first saw what a job wrote.
   if (background.length > 0) refreshChanges();
   // Going through hunks and files one by one must not ask each time, so there only a job's own file does.
@@ -57,10 +58,18 @@ async function backgroundFiles({ request, dryRun }: Plan): Promise<ChangedFile[]
   const named = request.round === undefined ? dryRun.rounds : [request.round, ...dryRun.rounds];
   const rounds = request.all ? [undefined] : [...new Set(named)];
   const lists = await Promise.all(rounds.map((round) => call("review.changes", { session: request.session, round })));
-  const files = lists
+  return lists
     .flatMap((list) => list.files)
     .filter((file) => file.by === "background" && (file.pending || (request.include_kept && mayHaveKept(file))));
-  return [...new Map(files.map((file) => [file.path, file])).values()];
+}
+
+/** A file that a call changed and a job wrote again is listed as the call's, and conflicts unless both are undone. */
+async function rewrittenInBackground({ request, dryRun }: Plan): Promise<ChangedFile[]> {
+  if (request.include_background || request.hunks?.length || dryRun.conflicts.length === 0) return [];
+  const wider = await call("review.undo", { ...request, include_background: true, dry_run: true });
+  const conflicts = (report: UndoReport, { path }: ChangedFile): boolean =>
+    report.conflicts.some((conflict) => conflict.path === path);
+  return wider.files.filter((file) => conflicts(dryRun, file) && !conflicts(wider, file));
 }
 
 function announce(request: Undo, report: UndoReport): void {

@@ -1,4 +1,4 @@
-import { Copy, Square } from "lucide-react";
+import { CircleStop, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Job, WireError } from "../../../api";
 import { Button, IconButton } from "../../../kit/Button";
@@ -64,7 +64,7 @@ export function JobDetail({ workspace, job, shown, onOpenFile }: JobDetailProps)
           </div>
         </div>
         {running && (
-          <Button variant="danger" icon={Square} aria-label={`Stop job ${pid}`} aria-busy={stopping} onClick={stop}>
+          <Button variant="danger" icon={CircleStop} aria-label={`Stop job ${pid}`} aria-busy={stopping} onClick={stop}>
             {stopping ? "Stopping…" : "Stop"}
           </Button>
         )}
