@@ -55,7 +55,7 @@ impl Circumstances<'_> {
 }
 
 fn mode_reason(mode: Mode) -> String {
-    format!("The session is in {} mode, which changes nothing.", mode.name())
+    format!("The session is in {} mode, in which files may not be changed.", mode.name())
 }
 
 impl Registry {

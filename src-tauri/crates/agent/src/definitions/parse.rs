@@ -18,7 +18,7 @@ pub fn parse_definition(file: &str, text: &str, max_tool_rounds: u32) -> Result<
         Error::new(
             ErrorCode::BadSettings,
             format!("{file}, line {line}: {}.", problem.trim_end_matches('.')),
-            "Correct that in the agent's file.",
+            "Correct that line.",
         )
     };
     if text.len() > LONGEST_FILE {

@@ -56,7 +56,7 @@ impl Tool for InspectTerminals {
             ));
         }
         let wanted = self.terminal.as_deref().filter(|id| !id.is_empty());
-        let open = all.into_iter().rfind(|open| wanted.is_none_or(|id| open.id == id)).ok_or_else(|| {
+        let open = all.iter().rfind(|open| wanted.is_none_or(|id| open.id == id)).cloned().ok_or_else(|| {
             Error::new(
                 ErrorCode::NotFound,
                 format!("There is no terminal {:?}.", wanted.unwrap_or_default()),
@@ -64,7 +64,7 @@ impl Tool for InspectTerminals {
             )
         })?;
         match self.action {
-            Kind::WriteInput => type_into(call, &open, self.input.unwrap_or_default()).await?,
+            Kind::WriteInput => type_into(call, &open, &tab_name(&open, &all), self.input.unwrap_or_default()).await?,
             Kind::Close => {
                 let (title, reason) = ("Close this terminal?".to_owned(), "All that runs in it would end.".to_owned());
                 call.ask(ApprovalRequest {
@@ -102,7 +102,16 @@ fn describe(open: &OpenTerminal) -> String {
     format!("{}: {} in {}, {state}\n", open.id, open.terminal.shell, open.terminal.folder().display())
 }
 
-async fn type_into(call: &Call<'_>, open: &OpenTerminal, input: String) -> Result<(), Halt> {
+/// As the window's tabs have it: "bash", then "bash 2".
+fn tab_name(open: &OpenTerminal, all: &[OpenTerminal]) -> String {
+    let shell = &open.terminal.shell;
+    match all.iter().filter(|other| other.terminal.shell == *shell).position(|other| other.id == open.id) {
+        None | Some(0) => shell.clone(),
+        Some(place) => format!("{shell} {}", place + 1),
+    }
+}
+
+async fn type_into(call: &Call<'_>, open: &OpenTerminal, tab: &str, input: String) -> Result<(), Halt> {
     if input.is_empty() {
         return Err(bad_request("write_input needs input.", "Give the text to type.").into());
     }
@@ -119,8 +128,7 @@ async fn type_into(call: &Call<'_>, open: &OpenTerminal, input: String) -> Resul
         title: "Type this into your terminal?".to_owned(),
         subject: subject.clone(),
         reason: format!(
-            "It goes to {} with all your rights and no sandbox. Undo covers what changes in the next few seconds.",
-            open.terminal.shell
+            "It goes to {tab} with all your rights and no sandbox. Undo covers what changes in the next few seconds."
         ),
         ..ApprovalRequest::default()
     })

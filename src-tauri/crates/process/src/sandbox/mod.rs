@@ -94,7 +94,7 @@ impl Sandbox {
 
     /// Sentences about what is in force, and about what is not.
     pub fn describe(&self, network: bool) -> (Vec<String>, Vec<String>) {
-        const PROTECTED: &str = "git's hooks and config, and .belay";
+        const PROTECTED: &str = ".belay or git's hooks and config";
         let mut gaps = Vec::from_iter(self.setback.clone());
         if self.kind == SandboxKind::None {
             gaps.push(
@@ -107,7 +107,7 @@ impl Sandbox {
             "Belay's own data is hidden from them.".to_owned(),
         ];
         if self.kind == SandboxKind::Landlock {
-            gaps.push(format!("Landlock cannot protect a path inside the workspace: {PROTECTED} can be written."));
+            gaps.push(format!("Landlock cannot protect a path inside the workspace, such as {PROTECTED}."));
             gaps.push("It does not hide the session bus, through which a command could start another.".to_owned());
         } else {
             in_force.push(format!("They cannot change {PROTECTED}."));
