@@ -54,3 +54,13 @@ test("in a mode that changes nothing, a terminal is read and not typed into", as
   expect(await round.do(inspect("write_input", { input: "touch typed\n" }))).toMatch(/ask mode/i);
   expect(await round.do(inspect("close"))).toMatch(/ask mode/i);
 });
+
+test("the question names the tab that the agent would type into", async ({ world }) => {
+  const round = await ServedRound.start(world);
+  const open = () => round.server.call("terminals.open", { workspace: world.workspace });
+  const [first, second] = [await open(), await open()];
+  const reasonFor = async (terminal: string) =>
+    (await round.asking(inspect("write_input", { terminal, input: "ls\n" }), { allow: false })).question.reason;
+  expect(await reasonFor(first.id)).toContain("to bash with");
+  expect(await reasonFor(second.id)).toContain("to bash 2 with");
+});
