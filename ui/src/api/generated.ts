@@ -176,9 +176,17 @@ export type Methods = {
   /** Removes an entry of the query history, or all. */
   "db.forget": { parameters: ForgetQueries; result: Done };
   /** A workspace's sessions, newest first. */
-  "sessions.list": { parameters: InWorkspace; result: Array<Session> };
+  "sessions.list": { parameters: ListSessions; result: Array<Session> };
   /** A session and its events. */
   "sessions.events": { parameters: ReadEvents; result: SessionEvents };
+  /** One event, whole. */
+  "sessions.event": { parameters: ReadEvent; result: Event };
+  /** Renames a session, archives it, or brings it back. */
+  "sessions.label": { parameters: LabelSession; result: Session };
+  /** The folders that have sessions and are gone, the likeliest to be this workspace first. */
+  "sessions.moved": { parameters: InWorkspace; result: Array<MovedProject> };
+  /** Gives this workspace the sessions of a folder that is gone, with their Undo. */
+  "sessions.relink": { parameters: RelinkSessions; result: Relinked };
   /** Sets a session's agent, mode, model, folders or policy, from its next round on. */
   "sessions.configure": { parameters: ConfigureSession; result: Session };
   /** Deletes a session and its record. What it changed stays, and counts as kept. */
@@ -189,6 +197,48 @@ export type Methods = {
   "sessions.original": { parameters: ReadOriginal; result: Original };
   /** Rewinds the conversation to a prompt, and reverts or keeps the files changed since. */
   "sessions.restore_checkpoint": { parameters: RestoreCheckpoint; result: CheckpointResult };
+  /** A session's rounds and steps, with its subagents'. */
+  "trajectory.steps": { parameters: ReadSteps; result: Steps };
+  /** One step with its full arguments and result. */
+  "trajectory.step": { parameters: AtStep; result: StepDetail };
+  /** The request that the model answered with this step. For a prompt or a message, the first that held it. */
+  "trajectory.request": { parameters: AtStep; result: SentRequest };
+  /** The files that the session had changed by a step. It reads nothing from the workspace. */
+  "trajectory.files": { parameters: AtStep; result: FilesAtStep };
+  /** A file as it was at a step, against how it was before. */
+  "trajectory.file": { parameters: ReadFileAtStep; result: FileAtStep };
+  /** The ids of a session's steps that hold a text, by the rules of the search. */
+  "trajectory.matches": { parameters: MatchSteps; result: Array<string> };
+  /** Literal search of messages, arguments, and the first and last 32 KB of each result. */
+  "trajectory.search": { parameters: SearchRecord; result: RecordHits };
+  /** A session with its subagents and diffs, and with secrets masked. */
+  "trajectory.export": { parameters: ExportSession; result: ExportedSession };
+  /** A workspace's MCP servers. Those that have not been tried yet start. Changes follow as notices. */
+  "mcp.list": { parameters: ListMcp; result: McpServers };
+  /** Connects and discovers again, and returns at once. */
+  "mcp.refresh": { parameters: RefreshMcp; result: McpServers };
+  /** Adds, changes or removes a server in `config.toml`. */
+  "mcp.save": { parameters: SaveMcp; result: Done };
+  /** What a server has written to standard error, and any line of its output that was not a message. */
+  "mcp.log": { parameters: AtMcp; result: ServerLog };
+  /** Begins an OAuth sign-in, which waits five minutes for the browser. Its end follows as a notice. */
+  "mcp.sign_in": { parameters: AtMcp; result: SignIn };
+  /** Forgets a server's OAuth tokens. */
+  "mcp.sign_out": { parameters: AtMcp; result: Done };
+  /** The settings for web search and browser control. */
+  "reach.settings": { parameters: Nothing; result: ReachSettings };
+  /** Changes them. */
+  "reach.save_settings": { parameters: SaveReach; result: ReachSettings };
+  /** The programs behind browser and desktop control. */
+  "sidecars.list": { parameters: Nothing; result: Array<SidecarStatus> };
+  /** Downloads, verifies and installs the pinned version. It returns when that is done. */
+  "sidecars.install": { parameters: InstallSidecar; result: Array<SidecarStatus> };
+  /** Ends the download with this ticket, which can be resumed. */
+  "sidecars.cancel": { parameters: AtTicket; result: Done };
+  /** The presets and the user's own external agents. */
+  "external.list": { parameters: Nothing; result: Array<ExternalAgent> };
+  /** Adds, changes or removes one in `config.toml`. */
+  "external.save": { parameters: SaveExternalAgent; result: Array<ExternalAgent> };
   /** Starts a round and returns at once. Its events follow as notices. */
   "rounds.start": { parameters: StartRound; result: RoundStarted };
   /** Stops the session's running round, in whichever process it runs. */
@@ -451,6 +501,8 @@ export type AtConsole = { console: string, };
 
 export type AtJob = { pid: number, };
 
+export type AtMcp = { workspace: string, name: string, };
+
 export type AtPath = { workspace: string, 
 /**
  * Empty for the workspace itself.
@@ -462,6 +514,12 @@ export type AtProvider = { name: string, };
 export type AtSchema = { connection: string, schema: string, };
 
 export type AtServer = { workspace: string, id: string, };
+
+export type AtStep = { session: string, 
+/**
+ * A step's `id`.
+ */
+step: string, };
 
 export type AtTable = { connection: string, table: TableName, };
 
@@ -535,6 +593,8 @@ export type BrowseFolders = {
  */
 path?: string, };
 
+export type BrowserProvider = "agent_browser" | "playwright";
+
 /**
  * What a person is shown of a call's result.
  */
@@ -560,7 +620,7 @@ output?: string,
  */
 job?: number, 
 /**
- * The image that the model was sent.
+ * The image that the call gave. A model without vision is not sent it.
  */
 image?: Image, 
 /**
@@ -587,6 +647,11 @@ moved_to?: string,
  * The whole checklist, as `manage_todo` left it.
  */
 todos?: Array<Todo>, };
+
+/**
+ * What a call's tool is for. A command that changed files is still a command, and has `files`.
+ */
+export type CallKind = "change" | "command" | "read" | "other";
 
 export type Capability = "coding" | "desktop" | "browser" | "data" | "management" | "orchestration";
 
@@ -926,7 +991,11 @@ round: number,
 /**
  * Milliseconds since 1970.
  */
-time: number, } & ({ "type": "instructions", text: string, } | { "type": "round_start", prompt: string, model: string, 
+time: number, 
+/**
+ * Its large texts are cut to their two ends, and an image has no data. `sessions.event` gives it whole.
+ */
+abridged?: boolean, } & ({ "type": "instructions", text: string, } | { "type": "round_start", prompt: string, model: string, 
 /**
  * The replies are the tour's script, and no model wrote them.
  */
@@ -954,7 +1023,7 @@ answers?: Array<Array<string>>, } | { "type": "call_start", call: string, } | { 
 /**
  * The text that the model is sent.
  */
-result: string, duration_ms: number, detail: CallDetail, } | { "type": "images_dropped", } | { "type": "typed_start", id: string, text: string, 
+result: string, duration_ms: number, detail: CallDetail, } | { "type": "images_dropped", } | { "type": "tools_set_aside", tools: Array<string>, } | { "type": "external_session", agent: string, id: string, } | { "type": "typed_start", id: string, text: string, 
 /**
  * The pid under which `jobs.read` has its output while it runs.
  */
@@ -1018,11 +1087,68 @@ overwrite?: boolean,
  */
 ticket?: string, };
 
+export type ExportSession = { session: string, format?: SessionFormat, 
+/**
+ * Absolute, or from `~`. The file appears whole or not at all. Leave it out to get the text, up to 64 MiB.
+ */
+path?: string, 
+/**
+ * Without it, a file that exists is `already_exists`.
+ */
+overwrite?: boolean, };
+
 export type Exported = { 
 /**
  * Absolute.
  */
 path: string, rows: number, bytes: number, };
+
+export type ExportedSession = { 
+/**
+ * A name for the file, from the session's title.
+ */
+name: string, 
+/**
+ * Absolute. Null when the text is returned.
+ */
+path: string | null, text: string | null, bytes: number, };
+
+export type ExternalAgent = { 
+/**
+ * What `agent` is in `rounds.start` and `sessions.configure`.
+ */
+name: string, 
+/**
+ * Such as "Claude Code".
+ */
+title: string, settings: ExternalSettings, preset: boolean, 
+/**
+ * `config.toml` has a table for it.
+ */
+configured: boolean, installed: boolean, 
+/**
+ * A preset's command to install it, which Belay never runs.
+ */
+install: string | null, };
+
+/**
+ * `[external.NAME]` in `config.toml`: a program that speaks the Agent Client Protocol on standard input and output.
+ */
+export type ExternalSettings = { command: string, args?: Array<string>, 
+/**
+ * Values may hold `${NAME}`.
+ */
+env?: { [key in string]: string }, };
+
+export type FileAtStep = { 
+/**
+ * Its `new` side is the file as it was when the step ended.
+ */
+diff: GitDiff, 
+/**
+ * Something outside Belay edited the file around this step, and only the versions before and after that are known.
+ */
+uncertain: boolean, };
 
 export type FileContent = { "kind": "text", 
 /**
@@ -1077,6 +1203,16 @@ export type FileProblems = { path: string,
 revision: number | null, problems: Array<CodeProblem>, };
 
 export type FileStatus = "added" | "modified" | "deleted" | "renamed";
+
+export type FilesAtStep = { 
+/**
+ * Each file that the session has changed up to and with this step, against how it found it. The first 2,000.
+ */
+files: Array<StepFile>, more_files: number, 
+/**
+ * The rounds up to this step whose versions `belay gc` has dropped. A file tool's patch is still in its event.
+ */
+pruned_rounds: Array<number>, };
 
 export type FindDatabases = { workspace: string, 
 /**
@@ -1136,7 +1272,11 @@ export type ForkSession = { session: string,
 /**
  * The copy ends just before this round's prompt. The default is after the last round that has ended.
  */
-before_round?: number, };
+before_round?: number, 
+/**
+ * The copy ends with this step of the trajectory, also within a round. For a subagent's step, with the call that began it.
+ */
+step?: string, };
 
 export type FoundDatabase = { 
 /**
@@ -1207,6 +1347,11 @@ export type GitState = "modified" | "added" | "untracked" | "deleted" | "renamed
 export type HistorySize = { bytes: number, location: string, };
 
 /**
+ * Where a hit lies in its step.
+ */
+export type HitPlace = "message" | "arguments" | "result";
+
+/**
  * A run of changed lines, without context.
  */
 export type Hunk = { 
@@ -1232,6 +1377,12 @@ export type InWorkspace = {
  * The folder's absolute path.
  */
 workspace: string, };
+
+export type InstallSidecar = { name: string, 
+/**
+ * For `sidecars.cancel`, and for its progress notices.
+ */
+ticket?: string, };
 
 /**
  * A command that went on after its call, or one that the user typed in the chat.
@@ -1273,6 +1424,15 @@ export type Kept = {
 files: Array<ChangedFile>, };
 
 export type KeySource = "none" | "environment" | "keychain" | "file";
+
+/**
+ * What is left out stays as it is.
+ */
+export type LabelSession = { session: string, 
+/**
+ * One line of up to 200 characters.
+ */
+title?: string, archived?: boolean, };
 
 export type LanguageServer = { id: string, 
 /**
@@ -1360,6 +1520,16 @@ pending_only?: boolean, };
 
 export type ListGitChanges = { workspace: string, source: DiffSource, };
 
+export type ListMcp = { workspace: string, 
+/**
+ * Return once no server is still starting.
+ */
+wait?: boolean, 
+/**
+ * Count the workspace as trusted for this call.
+ */
+trust?: boolean, };
+
 /**
  * What is left out comes from the provider, or else from the default one.
  */
@@ -1372,6 +1542,20 @@ provider?: string, base_url?: string, api?: Api, api_key?: string, proxy?: strin
  * For `models.test`.
  */
 model?: string, };
+
+export type ListSessions = { workspace: string, 
+/**
+ * Only the archived ones, or only the others. The default is both.
+ */
+archived?: boolean, 
+/**
+ * Only those whose title holds this text, in any case.
+ */
+title?: string, limit?: number, 
+/**
+ * The id of the last session of the page before.
+ */
+after?: string, };
 
 export type ListSkills = { workspace: string, 
 /**
@@ -1484,6 +1668,74 @@ files_with_errors: number, bytes: number,
  */
 progress: [number, number] | null, };
 
+export type MatchSteps = { session: string, text: string, };
+
+export type McpServer = { name: string, 
+/**
+ * It comes from the workspace's `.mcp.json`, where it is edited.
+ */
+in_workspace: boolean, 
+/**
+ * As written, with its variables not filled in.
+ */
+settings: McpSettings, state: McpState, error: WireError | null, 
+/**
+ * The revision of the protocol that it speaks.
+ */
+revision: string | null, has_token: boolean, signed_in: boolean, tools: Array<McpTool>, };
+
+export type McpServers = { 
+/**
+ * By name.
+ */
+servers: Array<McpServer>, 
+/**
+ * Why the workspace's `.mcp.json` cannot be read.
+ */
+error: WireError | null, };
+
+/**
+ * `[mcp.NAME]` in `config.toml`. It has a `url` or a `command`. `${NAME}` and `${NAME:-default}` in a value stand for
+ * a variable of the user's environment.
+ */
+export type McpSettings = { url?: string, headers?: { [key in string]: string }, 
+/**
+ * For OAuth with a server that does not register clients by itself.
+ */
+client_id?: string, client_secret?: string, 
+/**
+ * The default is what the server asks for.
+ */
+scopes?: Array<string>, 
+/**
+ * A program, which is started in the workspace without a shell.
+ */
+command?: string, args?: Array<string>, env?: { [key in string]: string }, 
+/**
+ * Seconds for a call. The default is 120.
+ */
+timeout?: number, 
+/**
+ * Seconds to start and list its tools. The default is 60.
+ */
+start_timeout?: number, enabled?: boolean, };
+
+export type McpState = "off" | "untrusted" | "starting" | "ready" | "needs_sign_in" | "failed";
+
+export type McpTool = { 
+/**
+ * `mcp__SERVER__TOOL`, made valid and unique.
+ */
+name: string, 
+/**
+ * As its server names it.
+ */
+own_name: string, description: string, read_only: boolean, 
+/**
+ * Why the model is not given it.
+ */
+set_aside: string | null, };
+
 export type Mode = "build" | "plan" | "ask" | "debug" | "review";
 
 export type ModelInfo = { id: string, context_window: number | null, price: Price | null, 
@@ -1498,9 +1750,22 @@ export type Models = { models: Array<string>,
  */
 details: Array<ModelInfo>, };
 
+/**
+ * A folder that has sessions and is gone.
+ */
+export type MovedProject = { path: string, sessions: number, 
+/**
+ * When its latest session was, in milliseconds since 1970.
+ */
+updated: number, 
+/**
+ * Its name or its files are like this workspace's.
+ */
+likely: boolean, };
+
 export type Nothing = Record<symbol, never>;
 
-export type Notice = { "type": "event", workspace: string, event: Event, } | { "type": "files_changed", workspace: string, paths: Array<string>, } | { "type": "coverage", workspace: string, coverage: Coverage, } | { "type": "settings_changed" } | { "type": "jobs_changed", workspace: string, } | { "type": "terminals_changed", workspace: string, } | { "type": "output", source: string, } | { "type": "problems", workspace: string, file: FileProblems, } | { "type": "servers_changed", workspace: string, } | { "type": "map_changed", workspace: string, status: MapStatus, } | { "type": "git_output", ticket: string, text: string, } | { "type": "git_changed", workspace: string, } | { "type": "connections_changed" } | { "type": "query_history_changed", workspace: string, } | { "type": "export_progress", ticket: string, rows: number, bytes: number, } | { "type": "local_model", state: LocalState, } | { "type": "session_deleted", workspace: string, session: string, } | { "type": "problem", error: WireError, } | { "type": "lagged" };
+export type Notice = { "type": "event", workspace: string, event: Event, } | { "type": "files_changed", workspace: string, paths: Array<string>, } | { "type": "coverage", workspace: string, coverage: Coverage, } | { "type": "settings_changed" } | { "type": "jobs_changed", workspace: string, } | { "type": "terminals_changed", workspace: string, } | { "type": "output", source: string, } | { "type": "problems", workspace: string, file: FileProblems, } | { "type": "servers_changed", workspace: string, } | { "type": "map_changed", workspace: string, status: MapStatus, } | { "type": "git_output", ticket: string, text: string, } | { "type": "git_changed", workspace: string, } | { "type": "connections_changed" } | { "type": "query_history_changed", workspace: string, } | { "type": "export_progress", ticket: string, rows: number, bytes: number, } | { "type": "local_model", state: LocalState, } | { "type": "sessions_relinked", workspace: string, } | { "type": "mcp_changed", workspace: string, } | { "type": "sidecar_progress", ticket: string, name: string, bytes: number, total: number, } | { "type": "desktop_control", active: boolean, } | { "type": "session_deleted", workspace: string, session: string, } | { "type": "problem", error: WireError, } | { "type": "lagged" };
 
 export type Objection = { 
 /**
@@ -1733,6 +1998,20 @@ multiple: boolean, };
 
 export type Queued = { id: string, };
 
+export type ReachSettings = { 
+/**
+ * Of Brave's key. The variable is `BRAVE_API_KEY`.
+ */
+search_key: KeySource, browser_provider: BrowserProvider, 
+/**
+ * The browser's program, where the usual places will not do.
+ */
+browser_executable: string | null, 
+/**
+ * No window is shown. With no display, none is shown anyway.
+ */
+browser_headless: boolean, };
+
 export type ReadBlame = { workspace: string, path: string, 
 /**
  * The editor's text. The default is the file's.
@@ -1745,11 +2024,31 @@ export type ReadDiff = { session: string, round?: number, pending_only?: boolean
  */
 ignore_whitespace?: boolean, };
 
+export type ReadEvent = { session: string, sequence: number, };
+
 export type ReadEvents = { session: string, 
 /**
  * Only events with a higher sequence number.
  */
-after?: number, };
+after?: number, 
+/**
+ * Only the rounds before this one.
+ */
+before_round?: number, 
+/**
+ * Only the latest whole rounds that hold about this many events, or about 2 MiB of them, and one round at least.
+ */
+latest?: number, 
+/**
+ * Leave out large results, outputs and images. Such an event is `abridged`.
+ */
+brief?: boolean, };
+
+export type ReadFileAtStep = { session: string, step: string, path: string, 
+/**
+ * Compare with the file as the session found it, and not as it was just before this step.
+ */
+since_start?: boolean, };
 
 export type ReadGitDiff = { workspace: string, source: DiffSource, path: string, 
 /**
@@ -1827,6 +2126,12 @@ search?: string,
  */
 before?: number, };
 
+export type ReadSteps = { session: string, 
+/**
+ * Only this round and the later ones, which is all that changes while a round runs.
+ */
+from_round?: number, };
+
 export type ReadTerminal = { terminal: string, 
 /**
  * The `next` of the read before. Leave it out for all that is held.
@@ -1846,6 +2151,42 @@ limit?: number, };
 export type ReadUrl = { url: string, };
 
 export type RecentWorkspace = { path: string, name: string, opened: number, exists: boolean, };
+
+export type RecordHit = { 
+/**
+ * For a hit in a subagent, its parent.
+ */
+session: string, round: number, 
+/**
+ * Null for a message.
+ */
+tool: string | null, 
+/**
+ * One line around the hit.
+ */
+snippet: string, 
+/**
+ * Of the hit within `snippet`, in UTF-16 code units.
+ */
+start: number, end: number, step: string, place: HitPlace, workspace: string, 
+/**
+ * The session's.
+ */
+title: string, archived: boolean, 
+/**
+ * Milliseconds since 1970.
+ */
+time: number, };
+
+export type RecordHits = { 
+/**
+ * Newest first, one for a step.
+ */
+hits: Array<RecordHit>, 
+/**
+ * The `before` of the next page. Null at the end.
+ */
+next: number | null, };
 
 export type Redo = { session: string, 
 /**
@@ -1871,6 +2212,12 @@ branches: Array<Branch>, remotes: Array<Remote>,
  */
 stashes: Array<Stash>, };
 
+export type RefreshMcp = { workspace: string, 
+/**
+ * Leave it out for all.
+ */
+name?: string, };
+
 export type Relative = { symbol: Symbol, 
 /**
  * 1 for a direct one.
@@ -1888,6 +2235,14 @@ sites: Array<TextRange>,
  * Only the name matches: no scope, import or type shows that it is this symbol.
  */
 by_name: boolean, };
+
+export type RelinkSessions = { workspace: string, 
+/**
+ * Where the project was, as `sessions.moved` gives it.
+ */
+from: string, };
+
+export type Relinked = { sessions: number, };
 
 export type Remote = { name: string, 
 /**
@@ -2008,6 +2363,28 @@ export type ReviewState = "pending" | "kept" | "undone" | "mixed";
 export type RoundKind = "prompt" | "continue" | "compact";
 
 export type RoundStarted = { session: string, round: number, };
+
+export type RoundSummary = { round: number, 
+/**
+ * Milliseconds since 1970.
+ */
+began: number, 
+/**
+ * Null while it runs.
+ */
+ended: number | null, model: string, stop: Stop | null, 
+/**
+ * So far, with its subagents.
+ */
+usage: Usage, 
+/**
+ * As the round left them.
+ */
+files: Array<StepFile>, 
+/**
+ * A restored checkpoint has taken it out of the conversation.
+ */
+abandoned: boolean, };
 
 export type RowChange = { "type": "update", key: string, values: { [key in string]: CellValue | null }, } | { "type": "insert", values: { [key in string]: CellValue | null }, } | { "type": "delete", key: string, };
 
@@ -2151,6 +2528,16 @@ zoom?: number, word_wrap?: boolean, minimap?: boolean, vim?: boolean, auto_save?
  */
 inline_blame?: boolean, };
 
+export type SaveExternalAgent = { 
+/**
+ * Letters, digits, `-` and `_`. A preset's name changes how that is started.
+ */
+name: string, 
+/**
+ * Leave it out to remove the agent, or to put a preset back as it was.
+ */
+settings?: ExternalSettings, };
+
 export type SaveFile = { workspace: string, path: string, 
 /**
  * With `\n` between lines. The file keeps its own endings and encoding.
@@ -2161,6 +2548,20 @@ text: string,
  * with `changed_on_disk`. Leave it out to overwrite.
  */
 version?: string, };
+
+export type SaveMcp = { 
+/**
+ * Up to 64 letters, digits, `-`, `_` and `.`.
+ */
+name: string, 
+/**
+ * Leave it out to remove the server, with its token and sign-in.
+ */
+settings?: McpSettings, 
+/**
+ * A bearer token, which goes to the keychain. Empty removes it.
+ */
+token?: string, };
 
 /**
  * What is left out stays as it is. Empty text, or the number 0, removes a setting.
@@ -2198,6 +2599,19 @@ proxy?: string,
  * New sessions use it. The first provider is the default anyway.
  */
 make_default?: boolean, };
+
+/**
+ * What is left out stays as it is.
+ */
+export type SaveReach = { 
+/**
+ * Brave's key, which goes to the keychain. Empty removes it.
+ */
+search_key?: string, browser_provider?: BrowserProvider, 
+/**
+ * Empty removes it.
+ */
+browser_executable?: string, browser_headless?: boolean, };
 
 /**
  * Adds a server, or changes a built-in one. What is left out stays as it is.
@@ -2286,6 +2700,24 @@ include?: string, exclude?: string,
  */
 replacement?: string, };
 
+export type SearchRecord = { 
+/**
+ * Leave it out for every workspace.
+ */
+workspace?: string, 
+/**
+ * Literal, in any case, and up to 1,000 characters. Empty text finds nothing.
+ */
+text: string, 
+/**
+ * The default is 50, and the most 1,000.
+ */
+limit?: number, 
+/**
+ * The `next` of the page before.
+ */
+before?: number, };
+
 export type SearchResults = { 
 /**
  * By path.
@@ -2295,6 +2727,23 @@ files: Array<FileMatches>,
  * It stopped at 10,000 matches.
  */
 cut: boolean, };
+
+export type SentMessage = { role: SentRole, text: string, calls: Array<ToolCall>, 
+/**
+ * The call that it answers.
+ */
+call: string | null, images: number, };
+
+/**
+ * Built from the record by the code that builds every request, before a protocol's own framing.
+ */
+export type SentRequest = { model: string, 
+/**
+ * Those that had passed their gates. One that is loaded on demand was only named until then.
+ */
+tools: Array<string>, messages: Array<SentMessage>, };
+
+export type SentRole = "system" | "user" | "assistant" | "tool";
 
 export type ServerAction = "start" | "stop" | "restart" | "enable" | "disable";
 
@@ -2363,9 +2812,19 @@ provider: string | null,
 /**
  * Null for the provider's.
  */
-model: string | null, effort: Effort, };
+model: string | null, effort: Effort, 
+/**
+ * It is out of the usual list until its next round, and is still found by a search.
+ */
+archived: boolean, };
 
-export type SessionEvents = { session: Session, events: Array<Event>, };
+export type SessionEvents = { session: Session, events: Array<Event>, 
+/**
+ * `latest` left earlier rounds out. This is the `before_round` that reads them.
+ */
+earlier?: number, };
+
+export type SessionFormat = "jsonl" | "markdown" | "html";
 
 export type SetCoverage = { workspace: string, 
 /**
@@ -2472,6 +2931,40 @@ image: string | null, bytes: number,
  * Octal, such as "644".
  */
 mode: string | null, line_ending: LineEnding | null, };
+
+export type SidecarSource = "belay" | "path";
+
+export type SidecarStatus = { 
+/**
+ * `agent-browser`, `playwright-cli` or `peekaboo`.
+ */
+name: string, 
+/**
+ * The tool that needs it.
+ */
+tool: string, 
+/**
+ * The pinned version. Null for one that Belay does not download.
+ */
+version: string | null, 
+/**
+ * It exists for this system and processor.
+ */
+supported: boolean, 
+/**
+ * Null when it is not installed.
+ */
+program: string | null, source: SidecarSource | null, 
+/**
+ * A sentence on how to get it.
+ */
+how_to_get: string, };
+
+export type SignIn = { 
+/**
+ * For the user's browser.
+ */
+url: string, };
 
 export type Skill = { 
 /**
@@ -2648,6 +3141,95 @@ export type Steering = { id: string, text: string, attachments: Array<Attachment
  * What the model is sent in place of a text that calls a skill.
  */
 expansion?: string, };
+
+export type Step = { 
+/**
+ * It stays the same while the step runs, and ever after.
+ */
+id: string, kind: StepKind, 
+/**
+ * The session's round, also for a subagent's step.
+ */
+round: number, 
+/**
+ * When it began, in milliseconds since 1970.
+ */
+time: number, 
+/**
+ * The sequence number of its last event so far, or of its first for a call that began a subagent. Replay goes
+ * in this order, and the chat at a step is that of the events up to this number.
+ */
+moment: number, 
+/**
+ * One line: the command, the path, or the first words.
+ */
+subject: string, 
+/**
+ * For a subagent's step: the id of the call that began the subagent.
+ */
+parent?: string, 
+/**
+ * For a subagent's step: its session.
+ */
+subagent?: string, tool?: string, 
+/**
+ * The call's id in its own session.
+ */
+call?: string, call_kind?: CallKind, 
+/**
+ * A call or typed command without one is waiting or running. A halt has one too.
+ */
+outcome?: Outcome, 
+/**
+ * Without the wait for an approval. For a reply, how long the model took.
+ */
+duration_ms?: number, 
+/**
+ * A few words, such as "4 matches".
+ */
+summary?: string, exit_code?: number, approval?: StepApproval, 
+/**
+ * What it changed, commands included: the first 200.
+ */
+files?: Array<StepFile>, 
+/**
+ * How many more it changed.
+ */
+more_files?: number, 
+/**
+ * The paths that its arguments name.
+ */
+paths?: Array<string>, 
+/**
+ * Of the request whose reply begins with this step.
+ */
+usage?: Usage, };
+
+export type StepApproval = { 
+/**
+ * Null while it waits, or if the round ended first.
+ */
+allowed: boolean | null, waited_ms: number, };
+
+export type StepDetail = { step: Step, 
+/**
+ * Its own events, whole. For a call: the reply with this call alone, its approvals, and its output so far or its end.
+ */
+events: Array<Event>, };
+
+export type StepFile = { 
+/**
+ * Absolute in an added folder or a worktree.
+ */
+path: string, status: FileStatus, added: number, removed: number, };
+
+export type StepKind = "prompt" | "message" | "reply" | "call" | "typed" | "review" | "note" | "halt";
+
+export type Steps = { session: Session, rounds: Array<RoundSummary>, 
+/**
+ * In order, with a subagent's steps right after the call that began it.
+ */
+steps: Array<Step>, };
 
 export type Stop = "done" | "cancelled" | "limit" | "error";
 
@@ -2905,6 +3487,10 @@ export type Undo = { session: string,
  * This round and the later ones. The default is the latest with something to undo.
  */
 round?: number, 
+/**
+ * All that the session changed after this step of its trajectory, in place of `round`, `only`, `all` and `hunks`.
+ */
+after_step?: string, 
 /**
  * Leave the later rounds alone.
  */

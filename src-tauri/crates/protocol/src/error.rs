@@ -27,7 +27,7 @@ words! {
         DownloadFailed,
         /// No language server offers that.
         Unsupported,
-        /// A language server failed, or did not answer in time.
+        /// A language server, an MCP server, a sidecar or an external agent failed, or did not answer in time.
         ServerFailed,
         /// A database could not be reached, or its connection ended.
         DatabaseUnreachable,

@@ -14,6 +14,10 @@ records! {
         pub round: u32,
         /// Milliseconds since 1970.
         pub time: u64,
+        /// Its large texts are cut to their two ends, and an image has no data. `sessions.event` gives it whole.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<_>", optional)]
+        pub abridged: bool,
         #[serde(flatten)]
         pub body: EventBody,
     }
@@ -111,6 +115,10 @@ records! {
             #[ts(skip)]
             speaker: String,
         },
+        /// The provider refused these MCP tools' schemas, so it is no longer sent them.
+        ToolsSetAside { tools: Vec<String> },
+        /// The external agent's own name for this session, by which it takes the conversation up again.
+        ExternalSession { agent: String, id: String },
         /// The user typed a command in the chat. It may come at any time, also within a round.
         TypedStart {
             id: String,
@@ -127,7 +135,7 @@ records! {
             /// What the model is sent with the next prompt, if anything.
             for_model: Option<String>,
         },
-        /// The session's agent, mode, folders or policy changed. `sessions.events` has them.
+        /// The session's title, archiving, agent, mode, folders or policy changed. `sessions.events` has them.
         Configured,
         /// Whichever process runs the session's jobs ends them.
         StopJobsRequested,
@@ -278,9 +286,13 @@ records! {
         /// The command goes on as the job with this pid.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub job: Option<u32>,
-        /// The image that the model was sent.
+        /// The image that the call gave. A model without vision is not sent it.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub image: Option<Image>,
+        /// The image is for people alone.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(skip)]
+        pub image_withheld: bool,
         /// The card that `setup_repo` shows.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub repo_setup: Option<RepoSetup>,

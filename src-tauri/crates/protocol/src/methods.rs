@@ -194,10 +194,18 @@ macro_rules! method_table {
             "db.forget" => queries::forget(ForgetQueries) -> Done;
 
 /// A workspace's sessions, newest first.
-            "sessions.list" => sessions::list(InWorkspace) -> Vec<Session>;
+            "sessions.list" => sessions::list(ListSessions) -> Vec<Session>;
             /// A session and its events.
             "sessions.events" => sessions::events(ReadEvents) -> SessionEvents;
-            /// Sets a session's agent, mode, model, folders or policy, from its next round on.
+            /// One event, whole.
+            "sessions.event" => sessions::event(ReadEvent) -> Event;
+            /// Renames a session, archives it, or brings it back.
+            "sessions.label" => sessions::label(LabelSession) -> Session;
+            /// The folders that have sessions and are gone, the likeliest to be this workspace first.
+            "sessions.moved" => relink::moved(InWorkspace) -> Vec<MovedProject>;
+            /// Gives this workspace the sessions of a folder that is gone, with their Undo.
+            "sessions.relink" => relink::relink(RelinkSessions) -> Relinked;
+/// Sets a session's agent, mode, model, folders or policy, from its next round on.
             "sessions.configure" => sessions::configure(ConfigureSession) -> Session;
             /// Deletes a session and its record. What it changed stays, and counts as kept.
             "sessions.delete" => sessions::delete(InSession) -> Done;
@@ -208,7 +216,52 @@ macro_rules! method_table {
             /// Rewinds the conversation to a prompt, and reverts or keeps the files changed since.
             "sessions.restore_checkpoint" => sessions::restore_checkpoint(RestoreCheckpoint) -> CheckpointResult;
 
-            /// Starts a round and returns at once. Its events follow as notices.
+            /// A session's rounds and steps, with its subagents'.
+            "trajectory.steps" => trajectory::steps(ReadSteps) -> Steps;
+            /// One step with its full arguments and result.
+            "trajectory.step" => trajectory::step(AtStep) -> StepDetail;
+            /// The request that the model answered with this step. For a prompt or a message, the first that held it.
+            "trajectory.request" => trajectory::request(AtStep) -> SentRequest;
+            /// The files that the session had changed by a step. It reads nothing from the workspace.
+            "trajectory.files" => trajectory::files(AtStep) -> FilesAtStep;
+            /// A file as it was at a step, against how it was before.
+            "trajectory.file" => trajectory::file(ReadFileAtStep) -> FileAtStep;
+            /// The ids of a session's steps that hold a text, by the rules of the search.
+            "trajectory.matches" => search::matches(MatchSteps) -> Vec<String>;
+            /// Literal search of messages, arguments, and the first and last 32 KB of each result.
+            "trajectory.search" => search::search(SearchRecord) -> RecordHits;
+            /// A session with its subagents and diffs, and with secrets masked.
+            "trajectory.export" => trajectory::export(ExportSession) -> ExportedSession;
+
+            /// A workspace's MCP servers. Those that have not been tried yet start. Changes follow as notices.
+            "mcp.list" => mcp::list(ListMcp) -> McpServers;
+            /// Connects and discovers again, and returns at once.
+            "mcp.refresh" => mcp::refresh(RefreshMcp) -> McpServers;
+            /// Adds, changes or removes a server in `config.toml`.
+            "mcp.save" => mcp::save(SaveMcp) -> Done;
+            /// What a server has written to standard error, and any line of its output that was not a message.
+            "mcp.log" => mcp::log(AtMcp) -> ServerLog;
+            /// Begins an OAuth sign-in, which waits five minutes for the browser. Its end follows as a notice.
+            "mcp.sign_in" => mcp::sign_in(AtMcp) -> SignIn;
+            /// Forgets a server's OAuth tokens.
+            "mcp.sign_out" => mcp::sign_out(AtMcp) -> Done;
+
+            /// The settings for web search and browser control.
+            "reach.settings" => reach::settings(Nothing) -> ReachSettings;
+            /// Changes them.
+            "reach.save_settings" => reach::save_settings(SaveReach) -> ReachSettings;
+            /// The programs behind browser and desktop control.
+            "sidecars.list" => reach::sidecars(Nothing) -> Vec<SidecarStatus>;
+            /// Downloads, verifies and installs the pinned version. It returns when that is done.
+            "sidecars.install" => reach::install(InstallSidecar) -> Vec<SidecarStatus>;
+            /// Ends the download with this ticket, which can be resumed.
+            "sidecars.cancel" => git_actions::cancel(AtTicket) -> Done;
+            /// The presets and the user's own external agents.
+            "external.list" => external::list(Nothing) -> Vec<ExternalAgent>;
+            /// Adds, changes or removes one in `config.toml`.
+            "external.save" => external::save(SaveExternalAgent) -> Vec<ExternalAgent>;
+
+/// Starts a round and returns at once. Its events follow as notices.
             "rounds.start" => rounds::start(StartRound) -> RoundStarted;
             /// Stops the session's running round, in whichever process it runs.
             "rounds.stop" => rounds::stop(InSession) -> Done;

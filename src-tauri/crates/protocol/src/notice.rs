@@ -34,7 +34,14 @@ GitOutput { ticket: String, text: String },
         QueryHistoryChanged { workspace: String },
         ExportProgress { ticket: String, rows: u64, bytes: u64 },
 LocalModel { state: crate::LocalState },
-        SessionDeleted { workspace: String, session: String },
+        /// A moved project's sessions were relinked to this workspace.
+        SessionsRelinked { workspace: String },
+        /// An MCP server's state or tools changed.
+        McpChanged { workspace: String },
+        SidecarProgress { ticket: String, name: String, bytes: u64, total: u64 },
+        /// An agent has begun or ceased to drive the desktop. The desktop window hides meanwhile.
+        DesktopControl { active: bool },
+SessionDeleted { workspace: String, session: String },
         /// A problem that belongs to no request.
         Problem { error: Error },
         /// Notices were dropped because the window fell behind: it should load again what it shows.

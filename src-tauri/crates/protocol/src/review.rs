@@ -56,6 +56,8 @@ parameters! {
         pub session: String,
         /// This round and the later ones. The default is the latest with something to undo.
         pub round: Option<u32>,
+        /// All that the session changed after this step of its trajectory, in place of `round`, `only`, `all` and `hunks`.
+        pub after_step: Option<String>,
         /// Leave the later rounds alone.
         #[serde(default)]
         #[ts(as = "Option<_>")]

@@ -9,6 +9,44 @@ parameters! {
         pub session: String,
         /// Only events with a higher sequence number.
         pub after: Option<u64>,
+        /// Only the rounds before this one.
+        pub before_round: Option<u32>,
+        /// Only the latest whole rounds that hold about this many events, or about 2 MiB of them, and one round at least.
+        pub latest: Option<u32>,
+        /// Leave out large results, outputs and images. Such an event is `abridged`.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub brief: bool,
+    }
+
+    pub struct ReadEvent {
+        pub session: String,
+        pub sequence: u64,
+    }
+
+    pub struct ListSessions {
+        pub workspace: String,
+        /// Only the archived ones, or only the others. The default is both.
+        pub archived: Option<bool>,
+        /// Only those whose title holds this text, in any case.
+        pub title: Option<String>,
+        pub limit: Option<u32>,
+        /// The id of the last session of the page before.
+        pub after: Option<String>,
+    }
+
+    /// What is left out stays as it is.
+    pub struct LabelSession {
+        pub session: String,
+        /// One line of up to 200 characters.
+        pub title: Option<String>,
+        pub archived: Option<bool>,
+    }
+
+    pub struct RelinkSessions {
+        pub workspace: String,
+        /// Where the project was, as `sessions.moved` gives it.
+        pub from: String,
     }
 
     pub struct StartRound {
@@ -80,6 +118,8 @@ pub worktree: Option<String>,
         pub session: String,
         /// The copy ends just before this round's prompt. The default is after the last round that has ended.
         pub before_round: Option<u32>,
+        /// The copy ends with this step of the trajectory, also within a round. For a subagent's step, with the call that began it.
+        pub step: Option<String>,
     }
 
     pub struct ReadOriginal {
@@ -151,11 +191,31 @@ pub rounds: u32,
         /// Null for the provider's.
         pub model: Option<String>,
         pub effort: Effort,
+        /// It is out of the usual list until its next round, and is still found by a search.
+        pub archived: bool,
     }
 
     pub struct SessionEvents {
         pub session: Session,
         pub events: Vec<Event>,
+        /// `latest` left earlier rounds out. This is the `before_round` that reads them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub earlier: Option<u32>,
+    }
+
+    /// A folder that has sessions and is gone.
+    pub struct MovedProject {
+        pub path: String,
+        pub sessions: u32,
+        /// When its latest session was, in milliseconds since 1970.
+        pub updated: u64,
+        /// Its name or its files are like this workspace's.
+        pub likely: bool,
+    }
+
+    pub struct Relinked {
+        pub sessions: u32,
     }
 
     pub struct Original {
