@@ -6,6 +6,7 @@ import { installDatabases, installHostedDatabases } from "./databases";
 import type { Environment } from "./environment";
 import { installLanguageServers } from "./language-servers";
 import { installLlamaServer } from "./llama";
+import { installMcpServers } from "./mcp-servers";
 import {
   bubblewrap,
   clangd,
@@ -76,6 +77,7 @@ export const stages: Stage[] = [
     needs: [git, processList, bubblewrap, clangd, ...toolchains, ...keychain, ...databaseTools],
     async prepare({ environment }) {
       await installLanguageServers();
+      await installMcpServers();
       await installDatabases();
       await installHostedDatabases();
       environment.BELAY_UNPACKED_DATABASES = unpacked;
@@ -89,6 +91,7 @@ export const stages: Stage[] = [
     needs: [git, processList, bubblewrap, ...databaseTools],
     async prepare({ environment }) {
       await installLanguageServers();
+      await installMcpServers();
       await installDatabases();
       environment.BELAY_UNPACKED_DATABASES = unpacked;
       environment.BELAY_CHROMIUM = await installChromium();

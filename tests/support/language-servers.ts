@@ -31,7 +31,7 @@ export function defineServer(world: World, id: string, keys: Record<string, unkn
   appendFileSync(join(world.belayHome, "config.toml"), `\n[servers.${id}]\n${lines.join("")}`);
 }
 
-function toml(value: unknown): string {
+export function toml(value: unknown): string {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
   const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)} = ${toml(inner)}`);
   return `{ ${pairs.join(", ")} }`;

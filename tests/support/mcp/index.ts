@@ -1,0 +1,4 @@
+export * from "./oauth";
+export * from "./real";
+export * from "./settings";
+export * from "./stand-in";
