@@ -1,27 +1,31 @@
-import { FolderGit2, GitFork, Maximize2, MessageSquare, Minimize2, Plus, Wrench } from "lucide-react";
+import { FolderGit2, GitFork, Maximize2, MessageSquare, Minimize2, Plus, Route, Wrench } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { call, type WorkspaceInfo } from "../../api";
 import { Button, IconButton } from "../../kit/Button";
 import { useCommands } from "../../kit/commands";
+import { OriginalDialog } from "../../kit/OriginalDialog";
+import { readSession } from "../../kit/sessions";
 import { EmptyState, ErrorState, Loading } from "../../kit/states";
 import { showError } from "../../kit/toast";
+import { openTrajectory } from "../../kit/trajectory";
 import { useJobs } from "../../kit/useJobs";
 import { usePlaceInWorktree, useWorktrees } from "../../kit/worktrees";
 import { type Actions, ActionsContext, type Decision } from "./actions";
 import styles from "./Chat.module.css";
 import { approvalCommands } from "./calls/approvalCommands";
-import { OriginalDialog } from "./calls/OriginalDialog";
 import { PinnedTodos } from "./calls/PinnedTodos";
 import { Composer, type ComposerProps } from "./composer/Composer";
 import { focusComposer } from "./composer/requests";
 import { useWriting } from "./composer/useWriting";
 import { Conversation, type ConversationHandle } from "./list/Conversation";
 import { Problem } from "./Problem";
+import { ReplayBanner } from "./ReplayBanner";
 import { roundCommands } from "./roundCommands";
 import { ToolsDialog } from "./setup/ToolsDialog";
 import { promptsOf } from "./transcript/prompts";
 import { firstPending, latestRound, latestWith, type Round, runningRound, totalUsage } from "./transcript/transcript";
 import { useSession } from "./transcript/useSession";
+import { useShown } from "./transcript/useShown";
 import { ContextMeter } from "./usage/ContextMeter";
 import { type PromptSource, usePrompts } from "./usePrompts";
 import { usePublishedConversation } from "./usePublishedConversation";
@@ -53,14 +57,17 @@ export interface ChatProps {
 
 export function Chat(props: ChatProps): ReactNode {
   const { workspace, session, onSessionChange, widened } = props;
-  const { transcript, session: loaded, error, reload } = useSession(session);
+  const followed = useSession(session);
+  const { transcript, session: loaded, error, earlier, reload } = followed;
+  const { transcript: shown, replay } = useShown(session, followed);
+  const moment = replay?.moment ?? null;
   const conversation = useRef<ConversationHandle>(null);
   const writing = useWriting({
     workspace,
     session,
     loaded,
     onSessionChange,
-    onSent: () => conversation.current?.jumpToEnd(),
+    onSent: showPresent,
     onUndo: props.onUndo,
     onRedo: props.onRedo,
   });
@@ -78,9 +85,14 @@ export function Chat(props: ChatProps): ReactNode {
   const running = transcript && runningRound(transcript);
   const pending = running && firstPending(running);
   const measured = transcript && latestWith(transcript, "context");
-  const checklist = transcript && latestWith(transcript, "checklist")?.checklist;
+  const checklist = shown && latestWith(shown, "checklist")?.checklist;
   const prompts = useMemo(() => (transcript ? promptsOf(transcript) : []), [transcript]);
   usePublishedConversation(writing, running?.number ?? null, props.onReveal);
+
+  function showPresent(): void {
+    replay?.leave();
+    conversation.current?.jumpToEnd();
+  }
 
   /** The button that sent it goes away, so the focus needs a new place. */
   function send(...what: Parameters<typeof writing.send>): void {
@@ -108,6 +120,7 @@ export function Chat(props: ChatProps): ReactNode {
     ...promptActions,
     workspace: workspace.path,
     folders,
+    moment,
     sending: writing.sending,
     send: (prompt, attachments) => send(prompt, { attachments }),
     carryOutPlan: () => send(PLAN_PROMPT, { mode: "build" }),
@@ -119,12 +132,9 @@ export function Chat(props: ChatProps): ReactNode {
     openSettings: props.onOpenSettings,
     openSession: (other) => {
       // It may have been deleted since.
-      call("sessions.events", { session: other, after: Number.MAX_SAFE_INTEGER }).then(
-        () => onSessionChange(other),
-        showError,
-      );
+      readSession(other).then(() => onSessionChange(other), showError);
     },
-    jobs: jobs.list?.filter((job) => job.session === session) ?? [],
+    jobs: jobs.list?.filter((job) => job.session === session && !replay) ?? [],
     showJob: props.onShowJob,
     showOriginal: (id, title, owner = session ?? undefined) => owner && setOriginal({ session: owner, id, title }),
     renderCard: (round) => (session === null ? null : props.renderRoundCard(session, round)),
@@ -132,19 +142,25 @@ export function Chat(props: ChatProps): ReactNode {
 
   function showRound(round: Round): void {
     props.onReveal();
+    replay?.leave();
     conversation.current?.showRow(round.key);
   }
 
   function showEnd(): void {
     props.onReveal();
-    conversation.current?.jumpToEnd();
+    showPresent();
   }
 
   useCommands([
     ...(transcript ? roundCommands(transcript, actions, showRound) : []),
-    ...(pending ? approvalCommands(pending.request, (decision) => answer(pending.call, decision), showEnd) : []),
+    // A question that is out of sight takes no answer.
+    ...(pending && !replay
+      ? approvalCommands(pending.request, (decision) => answer(pending.call, decision), showEnd)
+      : []),
   ]);
 
+  const failure = error ?? earlier?.error;
+  const retry = (): void => (error ? reload() : earlier?.load(replay?.round));
   const heading = loaded?.title ?? (session === null ? "New session" : "Session");
   return (
     <div className={styles.chat} data-drop-zone>
@@ -152,6 +168,9 @@ export function Chat(props: ChatProps): ReactNode {
         <h2 className={styles.title} title={heading}>
           {heading}
         </h2>
+        {latest && session !== null && (
+          <IconButton icon={Route} size={14} label="Trajectory" onClick={() => openTrajectory({ session })} />
+        )}
         {latest && (
           <IconButton
             icon={GitFork}
@@ -174,18 +193,23 @@ export function Chat(props: ChatProps): ReactNode {
           onClick={() => props.onToggleWide()}
         />
       </div>
+      {replay && <ReplayBanner replay={replay} needed={Boolean(pending)} />}
       <ActionsContext value={actions}>
         <div className={styles.body}>
-          {!transcript &&
-            (error ? <ErrorState error={error} onRetry={reload} /> : <Loading label="Loading the session…" />)}
-          {transcript?.sections.length === 0 && <Invitation workspace={workspace} worktree={writing.setup.worktree} />}
-          {transcript && transcript.sections.length > 0 && (
+          {!shown &&
+            (failure ? <ErrorState error={failure} onRetry={retry} /> : <Loading label="Loading the session…" />)}
+          {shown?.sections.length === 0 && !replay && (
+            <Invitation workspace={workspace} worktree={writing.setup.worktree} />
+          )}
+          {shown && shown.sections.length > 0 && (
             <Conversation
               key={session}
               ref={conversation}
               session={session}
-              transcript={transcript}
-              asking={pending?.request ?? null}
+              transcript={shown}
+              earlier={earlier}
+              moment={moment}
+              asking={replay ? null : (pending?.request ?? null)}
             />
           )}
         </div>
@@ -196,7 +220,9 @@ export function Chat(props: ChatProps): ReactNode {
             <Button onClick={reload}>Reload the session</Button>
           </Problem>
         )}
-        {checklist && <PinnedTodos checklist={checklist} running={running !== null} onReveal={props.onReveal} />}
+        {checklist && (
+          <PinnedTodos checklist={checklist} running={running !== null || replay !== null} onReveal={props.onReveal} />
+        )}
         <Composer
           writing={writing}
           running={running !== null}
@@ -209,7 +235,7 @@ export function Chat(props: ChatProps): ReactNode {
                 key={session}
                 context={measured.context}
                 round={measured}
-                total={totalUsage(transcript)}
+                total={earlier && loaded ? loaded.usage : totalUsage(transcript)}
                 onCompact={running ? null : actions.compact}
                 onReveal={props.onReveal}
               />

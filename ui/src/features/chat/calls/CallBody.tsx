@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
+import { revealHidden } from "../../../kit/wording";
 import { useActions } from "../actions";
 import { type Call, editsOf } from "../transcript/transcript";
 import { useHeld } from "../useHeld";
-import { revealHidden } from "../wording";
 import styles from "./CallBody.module.css";
 import { type Description, hasFailed, isCommand, readableResult, sideEffects } from "./describe";
 import { Edits } from "./Edits";

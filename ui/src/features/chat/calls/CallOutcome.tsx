@@ -4,8 +4,9 @@ import { countOf } from "../../../kit/format";
 import { LineCounts } from "../../../kit/LineCounts";
 import { Spinner } from "../../../kit/states";
 import { useNow } from "../../../kit/useNow";
+import { clock, duration } from "../../../kit/wording";
+import { useActions } from "../actions";
 import { type Call, editsOf } from "../transcript/transcript";
-import { clock, duration } from "../wording";
 import styles from "./CallView.module.css";
 import { hasFailed, hasRun, isCommand } from "./describe";
 import { progress } from "./Todos";
@@ -50,6 +51,10 @@ export function CallOutcome({ entry }: { entry: Call }): ReactNode {
 }
 
 export function Running({ since }: { since: number }): ReactNode {
+  return useActions().moment === null ? <Clock since={since} /> : <span>running</span>;
+}
+
+function Clock({ since }: { since: number }): ReactNode {
   const seconds = Math.floor((useNow() - since) / 1000);
   return (
     <>

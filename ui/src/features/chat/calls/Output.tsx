@@ -1,9 +1,8 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: lines have no identity but their place
 import { memo, type ReactNode, useMemo, useState } from "react";
 import { Coloured } from "../../../kit/Coloured";
 import { countOf } from "../../../kit/format";
+import { PatchLines } from "../../../kit/PatchLines";
 import { excerpt, terminalLines } from "../../../kit/terminalText";
-import { revealHidden } from "../wording";
 import styles from "./CallBody.module.css";
 
 const PATCH_LINES = 40;
@@ -35,16 +34,7 @@ export const Patch = memo(function Patch({ patch }: { patch: string }): ReactNod
   const all = patch.replace(/\r?\n$/, "").split(/\r?\n/);
   return (
     <>
-      <pre className={styles.patch}>
-        {(whole ? all : all.slice(0, PATCH_LINES)).map((line, index) => {
-          const start = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
-          return (
-            <span key={index} data-sign={line[0]}>
-              {start === undefined ? revealHidden(line) || " " : `Line ${Math.max(1, Number(start))}`}
-            </span>
-          );
-        })}
-      </pre>
+      <PatchLines lines={whole ? all : all.slice(0, PATCH_LINES)} />
       {all.length > PATCH_LINES && <More lines={all.length} whole={whole} onToggle={() => setWhole(!whole)} />}
     </>
   );

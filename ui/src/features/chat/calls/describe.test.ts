@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { duration, revealHidden } from "../wording";
+import { duration, revealHidden } from "../../../kit/wording";
 import { describeCall, hasFailed, readableResult } from "./describe";
 
 function entry(name, input, outcome = "done", detail = {}) {

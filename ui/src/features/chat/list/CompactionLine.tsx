@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: blocks have no identity but their place
 import { ChevronDown, ChevronRight, FoldVertical } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
+import { shortCount } from "../../../kit/usage";
 import { splitBlocks } from "../markdown/blocks";
 import { LazyMarkdown } from "../markdown/LazyMarkdown";
 import type { Compaction } from "../transcript/transcript";
-import { shortCount } from "../usage/figures";
 import type { Disclosure } from "./Lines";
 import styles from "./Lines.module.css";
 

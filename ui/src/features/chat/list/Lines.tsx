@@ -5,6 +5,7 @@ import { countOf } from "../../../kit/format";
 import { Sentence } from "../../../kit/Sentence";
 import { Spinner } from "../../../kit/states";
 import { useNow } from "../../../kit/useNow";
+import { clock } from "../../../kit/wording";
 import { shortPath } from "../../../kit/worktrees";
 import { useActions } from "../actions";
 import {
@@ -17,7 +18,6 @@ import {
   type Warning,
 } from "../transcript/transcript";
 import { useHeld } from "../useHeld";
-import { clock } from "../wording";
 import styles from "./Lines.module.css";
 
 const SAY_WAITING_AFTER_SECONDS = 4;

@@ -5,6 +5,7 @@ import { Button, IconButton } from "../../../kit/Button";
 import { countOf } from "../../../kit/format";
 import { Loading } from "../../../kit/states";
 import { showError } from "../../../kit/toast";
+import { shortCount } from "../../../kit/usage";
 import { WorktreeBadge } from "../../../kit/WorktreeBadge";
 import { type Actions, ActionsContext, useActions } from "../actions";
 import { Approval } from "../calls/Approval";
@@ -15,8 +16,8 @@ import { InFolder } from "../InFolder";
 import { Problem } from "../Problem";
 import { type Call, latestRound, type Pending, type Subagent, totalUsage } from "../transcript/transcript";
 import { isSpent } from "../transcript/usage";
+import { usePast } from "../transcript/usePast";
 import { useSession } from "../transcript/useSession";
-import { shortCount } from "../usage/figures";
 import { UsageLine } from "../usage/UsageLine";
 import { toRows } from "./rows";
 import { isStep, type RowState, StepView } from "./StepView";
@@ -42,6 +43,7 @@ export interface SubagentViewProps extends RowState {
 /** It shows its latest steps while it runs, and folds when it has ended, unless it failed. */
 export function SubagentView({ entry, subagent, asking, ...state }: SubagentViewProps): ReactNode {
   const { agent, end } = subagent;
+  const { moment } = useActions();
   const task = useMemo(() => delegatedTask(entry), [entry]);
   const apart = useMemo(() => wantsWorktree(entry), [entry]);
   const toggled = state.toggles.get(entry.key);
@@ -66,7 +68,7 @@ export function SubagentView({ entry, subagent, asking, ...state }: SubagentView
           {apart && <FolderGit2 size={12} role="img" aria-label="In a worktree of its own" />}
           {asking ? <span className={line.asking}>needs approval</span> : <Standing subagent={subagent} />}
         </span>
-        {!end && (
+        {!end && moment === null && (
           <IconButton
             className={styles.stop}
             icon={CircleStop}
@@ -105,9 +107,14 @@ function Work({
 }: { subagent: Subagent; task: string; apart: boolean; asked: boolean } & RowState): ReactNode {
   const { session } = subagent;
   const parent = useActions();
-  const { transcript, error, reload } = useSession(session);
+  const { transcript: present, log, error, reload } = useSession(session);
+  const past = usePast(log, present && parent.moment);
+  const transcript = past ?? present;
   const [pages, setPages] = useState(0);
-  const steps = useMemo(() => (transcript ? toRows(transcript, new Map()).filter(isStep) : []), [transcript]);
+  const steps = useMemo(
+    () => (transcript ? toRows(transcript, new Map(), past !== null).filter(isStep) : []),
+    [transcript, past],
+  );
   const target = sought && steps.findLast((step) => step.kind === "call" && step.call.call.id === sought.call);
   const needed = target ? steps.length - steps.indexOf(target) : 0;
   const shown = steps.slice(-(Math.max(asked ? STEPS.page : STEPS.glimpse, needed) + pages * STEPS.page));

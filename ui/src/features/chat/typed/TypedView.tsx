@@ -1,11 +1,14 @@
 import { Check, ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { duration, revealHidden } from "../../../kit/wording";
+import { useActions } from "../actions";
 import { Running } from "../calls/CallOutcome";
 import { JobButtons } from "../calls/JobLine";
 import { Output } from "../calls/Output";
+import { Unloaded } from "../calls/Unloaded";
 import type { Typed } from "../transcript/transcript";
+import { useWhole } from "../transcript/useWhole";
 import { useHeld } from "../useHeld";
-import { duration, revealHidden } from "../wording";
 import { commandName } from "./syntax";
 import styles from "./TypedView.module.css";
 import { useJobOutput } from "./useJobOutput";
@@ -22,9 +25,11 @@ export interface TypedViewProps {
 
 export function TypedView({ typed, toggled, onToggle, selected }: TypedViewProps): ReactNode {
   const { text, job, end } = typed;
-  const live = useJobOutput(end ? null : job);
-  const output = useHeld(end ? end.output : live.text, selected);
+  const present = useActions().moment === null;
+  const live = useJobOutput(end || !present ? null : job);
   const open = toggled ?? true;
+  const whole = useWhole(open ? end : null);
+  const output = useHeld(end ? (whole.event?.output ?? "") : live.text, selected);
   const running = !end && !live.lost;
   const Chevron = open ? ChevronDown : ChevronRight;
 
@@ -40,6 +45,7 @@ export function TypedView({ typed, toggled, onToggle, selected }: TypedViewProps
           {end ? <Ending typed={typed} /> : running ? <Running since={typed.startedAt} /> : "not running here"}
         </span>
       </div>
+      {open && end && !whole.event && <Unloaded whole={whole} />}
       {open && output.trim() && (
         <div className={styles.output}>
           {commandName(text) === "/help" ? (
@@ -49,7 +55,7 @@ export function TypedView({ typed, toggled, onToggle, selected }: TypedViewProps
           )}
         </div>
       )}
-      {running && job !== null && (
+      {running && present && job !== null && (
         <div className={styles.buttons}>
           <JobButtons pid={job} running />
         </div>

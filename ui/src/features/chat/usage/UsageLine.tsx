@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Usage } from "../../../api";
-import { exactCount, summarise } from "./figures";
+import { exactCount, summarise } from "../../../kit/usage";
 import styles from "./Usage.module.css";
 
 export function UsageLine({ usage, model }: { usage: Usage; model: string }): ReactNode {

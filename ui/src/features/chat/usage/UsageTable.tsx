@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Usage } from "../../../api";
-import { dollars, exactCount, percent } from "./figures";
+import { dollars, exactCount, percent } from "../../../kit/usage";
 import styles from "./Usage.module.css";
 
 export interface UsageTableProps {

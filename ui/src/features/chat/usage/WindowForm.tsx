@@ -2,7 +2,7 @@ import { type FormEvent, type ReactNode, useId, useState } from "react";
 import { call, toWireError } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { TextInput } from "../../../kit/fields";
-import { parseTokens } from "./figures";
+import { parseTokens } from "../../../kit/usage";
 import styles from "./Usage.module.css";
 
 const SMALLEST_WINDOW = 1024;

@@ -1,12 +1,12 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { Button } from "../../../kit/Button";
-import { Coloured } from "../../../kit/Coloured";
-import { Dialog } from "../../../kit/Dialog";
-import { ErrorState, Loading } from "../../../kit/states";
-import { terminalLines } from "../../../kit/terminalText";
-import { useAnswer } from "../../../kit/useAnswer";
-import styles from "./CallBody.module.css";
+import { Button } from "./Button";
+import { Coloured } from "./Coloured";
+import { Dialog } from "./Dialog";
+import styles from "./OriginalDialog.module.css";
+import { ErrorState, Loading } from "./states";
+import { terminalLines } from "./terminalText";
+import { useAnswer } from "./useAnswer";
 
 const PAGE_LINES = 1000;
 

@@ -1,4 +1,4 @@
-import type { Usage } from "../../../api";
+import type { Usage } from "../api";
 
 const SHORT = new Intl.NumberFormat("en-US", { notation: "compact" });
 

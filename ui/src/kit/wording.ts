@@ -1,4 +1,4 @@
-import { formatElapsed } from "../../kit/format";
+import { formatElapsed } from "./format";
 
 /** How long something took. */
 export function duration(milliseconds: number): string {
