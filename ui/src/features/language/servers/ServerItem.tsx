@@ -3,13 +3,14 @@ import type { LanguageServer } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { classes } from "../../../kit/classes";
 import { useCommands } from "../../../kit/commands";
+import { InstallCommand } from "../../../kit/InstallCommand";
 import { Popover } from "../../../kit/Popover";
 import { Sentence } from "../../../kit/Sentence";
 import { Spinner } from "../../../kit/states";
 import { useDocumentInfo } from "../documents/documents";
 import { LogDialog } from "./LogDialog";
 import styles from "./Servers.module.css";
-import { InstallCommand, Steps, stepsOf } from "./Steps";
+import { Steps, stepsOf } from "./Steps";
 import { useServers } from "./store";
 import { explain, summarise } from "./words";
 

@@ -4,6 +4,7 @@ import type { LanguageServer, WorkspaceInfo } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { Button, IconButton } from "../../../kit/Button";
 import { Switch, TextInput } from "../../../kit/fields";
+import { InstallCommand } from "../../../kit/InstallCommand";
 import { useWindowEvent } from "../../../kit/notices";
 import { Sentence } from "../../../kit/Sentence";
 import { EmptyState, ErrorState, Loading } from "../../../kit/states";
@@ -12,7 +13,7 @@ import { LogDialog } from "./LogDialog";
 import { MapStatusRow } from "./MapStatusRow";
 import { ServerDialog } from "./ServerDialog";
 import styles from "./Servers.module.css";
-import { InstallCommand, Steps, trustFolder } from "./Steps";
+import { Steps, trustFolder } from "./Steps";
 import { controlServer, useServers } from "./store";
 import { explain, STATES } from "./words";
 

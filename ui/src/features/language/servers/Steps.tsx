@@ -1,10 +1,8 @@
-import { Check, Copy } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { LanguageServer, ServerAction, ServerState } from "../../../api";
-import { Button, IconButton } from "../../../kit/Button";
+import { Button } from "../../../kit/Button";
 import { showError, showToast } from "../../../kit/toast";
 import { host } from "../host";
-import styles from "./Servers.module.css";
 import { controlServer, useServers } from "./store";
 
 export interface Step {
@@ -53,25 +51,4 @@ export function Steps({ server, urge }: { server: LanguageServer; urge?: boolean
       {label}
     </Button>
   ));
-}
-
-export function InstallCommand({ command }: { command: string }): ReactNode {
-  const [copied, setCopied] = useState(false);
-  if (!command) return null;
-  const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(command);
-    setCopied(true);
-  };
-  return (
-    <div className={styles.command}>
-      <code>{command}</code>
-      <IconButton
-        icon={copied ? Check : Copy}
-        size={13}
-        label={copied ? "Copied" : "Copy the install command"}
-        onClick={() => copy().catch(showError)}
-        onBlur={() => setCopied(false)}
-      />
-    </div>
-  );
 }
