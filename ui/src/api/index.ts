@@ -70,6 +70,11 @@ export async function openLink(url: string): Promise<void> {
   if (/^(https?|mailto):/i.test(url)) await (await transport()).openLink(url);
 }
 
+/** Shows a web page in a window of its own. Any other kind of address is ignored. */
+export async function openPageWindow(url: string): Promise<void> {
+  if (/^https?:/i.test(url)) await (await transport()).openPageWindow(url);
+}
+
 /** The system's folder dialog. It gives null when cancelled, and always in a browser. */
 export async function pickFolder(title: string): Promise<string | null> {
   return (await (await transport()).pickFolder?.(title)) ?? null;

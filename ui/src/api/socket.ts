@@ -84,6 +84,9 @@ export function connectToServer(listener: Listener): Transport {
     async openLink(url) {
       window.open(url, "_blank", "noopener,noreferrer");
     },
+    async openPageWindow(url) {
+      window.open(url, "_blank", "popup,width=1200,height=800,noopener,noreferrer");
+    },
     async notify({ title, body, subject, onClick }) {
       if (globalThis.Notification?.permission !== "granted") return;
       // One that took another's place would make no sound, so each is new.

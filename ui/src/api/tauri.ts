@@ -16,6 +16,7 @@ export async function connectToDesktop(listener: Listener): Promise<Transport> {
   return {
     call: (method, parameters) => command("rpc", { method, parameters }),
     openLink: (url) => command("open_link", { url }),
+    openPageWindow: (url) => command("open_page_window", { url }),
     notify: ({ title, body }) => command("notify", { title, body }),
     setZoom: (percent) => command("set_zoom", { percent }),
     pickFolder: (title) => command("pick_folder", { title }),

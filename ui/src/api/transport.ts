@@ -39,6 +39,8 @@ export interface SystemNotification {
 export interface Transport {
   call(method: string, parameters: unknown): Promise<unknown>;
   openLink(url: string): Promise<void>;
+  /** Shows a web page in a window that has no way to Belay. */
+  openPageWindow(url: string): Promise<void>;
   notify(notification: SystemNotification): Promise<void>;
   /** A browser has a zoom of its own. */
   setZoom?: (percent: number) => Promise<void>;

@@ -1,6 +1,9 @@
+import { Globe } from "lucide-react";
 import { Fragment, type MouseEvent, type ReactNode } from "react";
 import { openLink, type RepoSetup } from "../../../api";
 import { Badge } from "../../../kit/Badge";
+import { Button } from "../../../kit/Button";
+import { openInBrowserPanel } from "../../../kit/browser";
 import { showError } from "../../../kit/toast";
 import styles from "./RepoCard.module.css";
 
@@ -68,8 +71,18 @@ function Address({ url }: { url: string }): ReactNode {
     openLink(url).catch(showError);
   };
   return (
-    <a href={url} rel="noreferrer" onClick={open} onAuxClick={open}>
-      {url}
-    </a>
+    <span className={styles.address}>
+      <a href={url} rel="noreferrer" onClick={open} onAuxClick={open}>
+        {url}
+      </a>
+      <Button
+        variant="ghost"
+        icon={Globe}
+        aria-label="Show in the Browser panel"
+        onClick={() => openInBrowserPanel(url)}
+      >
+        Show
+      </Button>
+    </span>
   );
 }
