@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Coverage, WorkspaceInfo } from "../api";
 import { FileStatus } from "../features/editor";
 import { ProblemsItem, ServerItem } from "../features/language";
-import { LocalModelItem, SandboxItem, type SettingsSection } from "../features/settings";
+import { LocalModelItem, McpItem, SandboxItem, type SettingsSection } from "../features/settings";
 import { ActivityItem } from "../features/source-control";
 import { countOf } from "../kit/format";
 import { Spinner } from "../kit/states";
@@ -78,6 +78,7 @@ export function StatusBar({
       )}
       <ActivityItem className={styles.statusItem} />
       <LocalModelItem className={styles.statusItem} />
+      <McpItem workspace={workspace} className={styles.statusItem} onOpenSettings={() => onOpenSettings("mcp")} />
       <div className={styles.fileStatus}>
         <ServerItem className={styles.statusItem} path={activePath} onOpenSettings={() => onOpenSettings("servers")} />
         {activePath && (

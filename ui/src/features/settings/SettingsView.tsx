@@ -1,8 +1,11 @@
 import {
+  Blocks,
   BookOpen,
   Braces,
+  Cable,
   Code,
   GitBranch,
+  Globe,
   History,
   type LucideIcon,
   Plug,
@@ -14,10 +17,13 @@ import type { Settings } from "../../api";
 import { ErrorState, Loading } from "../../kit/states";
 import { useStored } from "../../kit/stored";
 import { EditorPage } from "./EditorPage";
+import { ExternalPage } from "./external/ExternalPage";
 import { GeneralPage } from "./GeneralPage";
 import { GitPage } from "./GitPage";
 import { HistorySection } from "./HistorySection";
+import { McpPage } from "./mcp/McpPage";
 import { ModelsPage } from "./models/ModelsPage";
+import { ReachPage } from "./reach/ReachPage";
 import { SecurityPage } from "./SecurityPage";
 import styles from "./Settings.module.css";
 import { SkillsPage } from "./SkillsPage";
@@ -26,7 +32,8 @@ import type { TrustProps } from "./TrustBanner";
 
 const PAGE_KEY = "settings.page";
 
-export type SettingsSection = "model" | "skills" | "autonomy" | "history" | "git" | "editor" | "servers" | "general";
+export type SettingsSection =
+  "model" | "skills" | "mcp" | "reach" | "external" | "autonomy" | "history" | "git" | "editor" | "servers" | "general";
 
 interface PageProps extends TrustProps {
   settings: Settings;
@@ -38,6 +45,9 @@ interface PageProps extends TrustProps {
 const PAGES: Record<SettingsSection, { title: string; icon: LucideIcon; Page: ComponentType<PageProps> }> = {
   model: { title: "Models", icon: Plug, Page: ModelsPage },
   skills: { title: "Skills", icon: BookOpen, Page: SkillsPage },
+  mcp: { title: "MCP servers", icon: Blocks, Page: McpPage },
+  reach: { title: "Web and browser", icon: Globe, Page: ReachPage },
+  external: { title: "External agents", icon: Cable, Page: ExternalPage },
   autonomy: { title: "Security", icon: Shield, Page: SecurityPage },
   history: { title: "Undo", icon: History, Page: HistorySection },
   git: { title: "Git", icon: GitBranch, Page: GitPage },

@@ -6,6 +6,7 @@ export { HugeFolderDialog } from "./HugeFolderDialog";
 export { LocalActivity } from "./local/LocalActivity";
 export { LocalModelItem } from "./local/LocalModelItem";
 export { ModelDialogs } from "./ModelDialogs";
+export { McpItem } from "./mcp/McpItem";
 export { SandboxItem } from "./SandboxItem";
 export type { SettingsSection } from "./SettingsView";
 export { toggleSharing } from "./sharing";
