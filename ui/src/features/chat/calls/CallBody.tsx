@@ -4,9 +4,10 @@ import { useActions } from "../actions";
 import { type Call, editsOf } from "../transcript/transcript";
 import { useHeld } from "../useHeld";
 import styles from "./CallBody.module.css";
-import { type Description, hasFailed, isCommand, readableResult, sideEffects } from "./describe";
+import { type Description, hasFailed, isCommand, readableInput, readableResult, sideEffects } from "./describe";
 import { Edits } from "./Edits";
 import { Output, Patch } from "./Output";
+import { Picture } from "./Picture";
 import { Answers } from "./Questions";
 import { Todos } from "./Todos";
 
@@ -26,6 +27,7 @@ export function CallBody({ entry, description, asked, selected }: CallBodyProps)
   const [showsRaw, setShowsRaw] = useState(false);
   const { call, end } = entry;
   const { verb, subject, tail, parsed } = description;
+  const input = asked ? readableInput(entry) : "";
   const original = end?.detail.original;
   const long = subject.length + tail.length > SHORT_SUBJECT || subject.includes("\n");
   // A command that timed out has output and no exit code, and its result's first line says why, unless it is JSON.
@@ -36,7 +38,13 @@ export function CallBody({ entry, description, asked, selected }: CallBodyProps)
     <div className={styles.body}>
       {asked && long && isCommand(entry) && <pre className={styles.command}>{revealHidden(subject)}</pre>}
       {asked && long && tail && <p className={styles.remark}>{isCommand(entry) ? tail : `${subject} ${tail}`}</p>}
-      <Result entry={entry} subject={subject} asked={asked} selected={selected} />
+      {asked && description.prose && long && !tail && <p className={styles.remark}>{subject}</p>}
+      {input && (
+        <div className={styles.input}>
+          <Output text={input} keep="start" lines={8} />
+        </div>
+      )}
+      <Result entry={entry} subject={subject || verb} asked={asked} selected={selected} />
       {[cause, ...sideEffects(entry)].map(
         (remark) =>
           remark && (
@@ -81,8 +89,16 @@ function Result({
   if (isMessage(entry)) return <Output text={output} keep="start" lines={12} />;
   if (todos?.length) return <Todos todos={todos} />;
   if (entry.answered.length > 0) return <Answers answered={entry.answered} />;
-  if (image)
-    return <img className={styles.image} src={`data:${image.media_type};base64,${image.data}`} alt={subject} />;
+  if (image) {
+    // Of a file that was read, the result only says that it is an image.
+    const explains = asked && output.trim() !== "" && !/^(read|show)_file$/.test(entry.call.name);
+    return (
+      <>
+        <Picture image={image} name={subject} />
+        {explains && <Output text={output} keep="start" lines={30} />}
+      </>
+    );
+  }
   if (edits.length > 1) return <Edits edits={edits} opens />;
   if (edits[0]?.patch) return <Patch patch={edits[0].patch} />;
   if (!output.trim()) {

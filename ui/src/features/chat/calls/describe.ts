@@ -1,7 +1,9 @@
 import type { LucideIcon } from "lucide-react";
 import { type Call, editsOf } from "../transcript/transcript";
+import { outline } from "./outline";
 import { canOpen, type FilePlace, fileAt } from "./paths";
-import { type Arguments, wordCall } from "./phrases";
+import type { Arguments } from "./phrase";
+import { wordCall } from "./phrases";
 
 export interface Description {
   icon: LucideIcon;
@@ -44,7 +46,7 @@ export function describeCall(entry: Call, workspace: string, folders: string[] =
 }
 
 export function isCommand({ call }: Call): boolean {
-  return call.name === "run_shell" || call.name === "run_shell_command";
+  return ["run_shell", "run_shell_command", "external_execute"].includes(call.name);
 }
 
 export function hasFailed({ end }: Call): boolean {
@@ -68,10 +70,25 @@ const ANSWERS_IN_JSON = /^((create|modify|move|delete)_(file|directory)|run_shel
 export function readableResult({ call, end, liveOutput }: Call): string {
   if (!end) return liveOutput;
   if (end.detail.output !== undefined) return end.detail.output;
+  if (/^(control_|mcp__)/.test(call.name)) return outlineAnswer(end.result, call.name.startsWith("control_"));
   const answer = ANSWERS_IN_JSON.test(call.name) ? parseObject(end.result) : null;
   if (!answer) return end.result;
   const { message } = (answer.error ?? {}) as Arguments;
   return [message, answer.stdout, answer.stderr].filter((part) => typeof part === "string" && part !== "").join("\n");
+}
+
+/** A sidecar wraps what it has to say, and gives a page's elements twice. */
+function outlineAnswer(result: string, wrapped: boolean): string {
+  const answer = parseObject(result);
+  if (!answer) return result;
+  if (!wrapped || !("success" in answer)) return outline(answer);
+  const data = (answer.data ?? {}) as Arguments;
+  return outline(answer.error ?? data.snapshot ?? data);
+}
+
+/** What an MCP tool was given, of which its line says nothing. */
+export function readableInput({ call }: Call): string {
+  return call.name.startsWith("mcp__") ? outline(parseObject(call.arguments)) : "";
 }
 
 /** What a call did or brought besides what it was asked for. */

@@ -34,52 +34,30 @@ import {
 import { countOf } from "../../../kit/format";
 import { type Call, editsOf } from "../transcript/transcript";
 import { relativeTo } from "./paths";
-
-export type Arguments = Record<string, unknown>;
-
-/** Before it runs or when it did not work, while it runs, and afterwards. */
-type Verbs = readonly [string, string, string];
-
-export interface Phrase {
-  icon: LucideIcon;
-  verbs: Verbs;
-  subject: string;
-  /** Stands in for a subject that the arguments lack. */
-  unnamed?: string;
-  tail?: string;
-  /** The subject is words, and not a path or a command. */
-  prose?: boolean;
-  /** The subject is a file that the editor can show. */
-  opens?: boolean;
-  line?: number;
-}
-
-const ADD: Verbs = ["Add", "Adding", "Added"];
-const CHECK: Verbs = ["Check", "Checking", "Checked"];
-const CLOSE: Verbs = ["Close", "Closing", "Closed"];
-const CREATE: Verbs = ["Create", "Creating", "Created"];
-const DELETE: Verbs = ["Delete", "Deleting", "Deleted"];
-const EDIT: Verbs = ["Edit", "Editing", "Edited"];
-const FIND: Verbs = ["Look for", "Looking for", "Looked for"];
-const LIST: Verbs = ["List", "Listing", "Listed"];
-const MOVE: Verbs = ["Move", "Moving", "Moved"];
-const READ: Verbs = ["Read", "Reading", "Read"];
-const REMOVE: Verbs = ["Remove", "Removing", "Removed"];
-const START: Verbs = ["Start", "Starting", "Started"];
-const STOP: Verbs = ["Stop", "Stopping", "Stopped"];
-
-/** A call's arguments, each empty unless it has the type that it should. */
-interface Given {
-  entry: Call;
-  parsed: Arguments;
-  text(name: string): string;
-  list(name: string): string;
-  path(name: string): string;
-  /** Any path, from the folder in which the call ran. */
-  short(path: string): string;
-  /** Such as "in src", unless it is the whole workspace. */
-  place(name: string): string;
-}
+import {
+  ADD,
+  type Arguments,
+  CALL,
+  CHECK,
+  CLOSE,
+  CREATE,
+  DELETE,
+  EDIT,
+  FETCH,
+  FIND,
+  type Given,
+  LIST,
+  MOVE,
+  type Phrase,
+  READ,
+  REMOVE,
+  RUN,
+  SEARCH,
+  START,
+  STOP,
+  type Verbs,
+} from "./phrase";
+import { mcpCall, REACH_PHRASES } from "./reachPhrases";
 
 export function wordCall(entry: Call, parsed: Arguments, workspace: string): Phrase {
   const text = (name: string): string => (typeof parsed[name] === "string" ? parsed[name] : "");
@@ -87,8 +65,8 @@ export function wordCall(entry: Call, parsed: Arguments, workspace: string): Phr
   const short = (whole: string): string => relativeTo(workspace, whole);
   const path = (name: string): string => short(text(name));
   const place = (name: string): string => (["", "."].includes(path(name)) ? "" : `in ${path(name)}`);
-  const phrase = PHRASES.get(entry.call.name)?.({ entry, parsed, text, list, path, short, place });
-  return phrase ?? { icon: Wrench, verbs: ["Call", "Calling", "Called"], subject: entry.call.name, unnamed: "a tool" };
+  const phrase = (PHRASES.get(entry.call.name) ?? mcpCall)({ entry, parsed, text, list, path, short, place });
+  return phrase ?? { icon: Wrench, verbs: CALL, subject: entry.call.name, unnamed: "a tool" };
 }
 
 function isWord(value: unknown): boolean {
@@ -143,7 +121,7 @@ function move({ entry, path }: Given): Phrase {
 function search({ text, place }: Given): Phrase {
   const found = { icon: Search, subject: text("pattern"), tail: place("path") };
   if (text("action") === "glob" || text("action") === "find_files") return { ...found, verbs: FIND, unnamed: "files" };
-  return { ...found, verbs: ["Search", "Searching", "Searched"], unnamed: "the code" };
+  return { ...found, verbs: SEARCH, unnamed: "the code" };
 }
 
 /** A job's handle is its pid. A subagent's is a session id, which would tell the reader nothing. */
@@ -162,7 +140,7 @@ function command({ parsed, text, place }: Given): Phrase {
   const manner = external ? "in a terminal of its own" : parsed.unsandboxed === true && "outside the sandbox";
   return {
     icon: external ? SquareTerminal : Terminal,
-    verbs: external || text("mode") === "background" ? START : ["Run", "Running", "Ran"],
+    verbs: external || text("mode") === "background" ? START : RUN,
     subject: text("command"),
     unnamed: "a command",
     tail: [manner, place("cwd")].filter(Boolean).join(", "),
@@ -225,7 +203,7 @@ function setupRepo({ text }: Given): Phrase {
 }
 
 function fetchPage({ text }: Given): Phrase {
-  return { icon: Globe, verbs: ["Fetch", "Fetching", "Fetched"], subject: text("url"), unnamed: "a page" };
+  return { icon: Globe, verbs: FETCH, subject: text("url"), unnamed: "a page" };
 }
 
 function delegate({ parsed, text }: Given): Phrase {
@@ -309,6 +287,7 @@ function manageMap({ text }: Given): Phrase {
 
 const PHRASES = new Map<string, (given: Given) => Phrase>(
   Object.entries({
+    ...REACH_PHRASES,
     read_file: read,
     show_file: read,
     edit_file: write,
