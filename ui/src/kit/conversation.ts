@@ -12,6 +12,8 @@ export interface Conversation {
   send(prompt: string, options: { attachments: Attachment[]; mode?: Mode }): Promise<RoundStarted>;
   /** Shows a new session that works in this worktree, with the choices that any new one would have. */
   startIn(worktree: string): Promise<void>;
+  /** Shows a new session with this agent. */
+  startWith(agent: string): void;
 }
 
 /** The chat writes it, for prompts that are written elsewhere. */

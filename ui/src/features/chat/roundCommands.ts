@@ -42,7 +42,10 @@ function meanwhile(round: Round, actions: Actions): Command[] {
 }
 
 function afterwards(round: Round, actions: Actions): Command[] {
-  const commands: Command[] = [{ id: "chat.compact", title: "Chat: Compact the conversation", run: actions.compact }];
+  const { compact } = actions;
+  const commands: Command[] = compact
+    ? [{ id: "chat.compact", title: "Chat: Compact the conversation", run: compact }]
+    : [];
   const way = wayOn(round);
   if (way) {
     const title = way.resumes ? "Chat: Continue" : "Chat: Try again";

@@ -15,6 +15,11 @@ export function usePublishedConversation(writing: Writing, running: number | nul
     onReveal();
     focusComposer();
   });
+  const startWith = useEffectEvent<Conversation["startWith"]>((agent) => {
+    writing.startWith(agent);
+    onReveal();
+    focusComposer();
+  });
   useEffect(() => {
     useConversation.setState({
       conversation: {
@@ -22,6 +27,7 @@ export function usePublishedConversation(writing: Writing, running: number | nul
         running: running !== null,
         send: (...what) => send(...what),
         startIn: (worktree) => startIn(worktree),
+        startWith: (agent) => startWith(agent),
       },
     });
     return () => useConversation.setState({ conversation: null });

@@ -6,6 +6,7 @@ import { classes } from "../../../kit/classes";
 import { useCommands } from "../../../kit/commands";
 import { showError } from "../../../kit/toast";
 import { Problem } from "../Problem";
+import { agentOptions } from "../setup/agentOptions";
 import { setupCommands } from "../setup/commands";
 import { Folders } from "../setup/Folders";
 import { ModelPicker } from "../setup/ModelPicker";
@@ -29,6 +30,8 @@ import type { Writing } from "./useWriting";
 export interface ComposerProps {
   writing: Writing;
   running: boolean;
+  /** The session has had a round. */
+  begun: boolean;
   /** The queued messages that the latest round ended without. Null while the session loads. */
   undelivered: Steering[] | null;
   /** The session's, oldest first. */
@@ -40,6 +43,7 @@ export interface ComposerProps {
   onOpenSettings(): void;
   onConnectModel(): void;
   onOpenAgents(): void;
+  onOpenExternalAgents(): void;
   /** Lets the user choose a folder. `add` rejects with the reason when it cannot be added. */
   onChooseFolder(add: (path: string) => Promise<void>): void;
   onReveal(): void;
@@ -57,7 +61,7 @@ export function Composer(props: ComposerProps): ReactNode {
   const agentModel = agents.value?.find(({ name }) => name === setup.agent)?.definition?.model ?? null;
   const inUse = modelInUse(setup, agentModel);
   // The tour's replies are scripted, so it needs no model.
-  const needsModel = !workspace.tour && setup.providers.value?.providers.length === 0;
+  const needsModel = !workspace.tour && setup.native && setup.providers.value?.providers.length === 0;
   const command = commandName(text);
   const ready = text.trim() !== "" && !writing.sending && !uploads.reading;
   // What was wrong with a command is no news once it is being corrected.
@@ -68,6 +72,12 @@ export function Composer(props: ComposerProps): ReactNode {
     uploads.dismiss();
     if (needsModel && !command && !running) onConnectModel();
     else writing.sendDraft(running);
+  }
+
+  const options = agentOptions(setup, agents.value ?? [], props.begun);
+  function chooseAgent(agent: string): void {
+    if (options.some(({ value, needsNewSession }) => value === agent && needsNewSession)) writing.startWith(agent);
+    else setup.choose({ agent });
   }
 
   function addFolder(): void {
@@ -86,7 +96,8 @@ export function Composer(props: ComposerProps): ReactNode {
   }
 
   useCommands(
-    setupCommands(setup, agents.value ?? [], {
+    setupCommands(setup, options, {
+      chooseAgent,
       reveal: onReveal,
       showTools: props.onShowTools,
       addFolder,
@@ -128,28 +139,31 @@ export function Composer(props: ComposerProps): ReactNode {
           prompts={props.prompts}
           sending={writing.sending}
           onSubmit={submit}
-          onNextMode={() => setup.choose({ mode: modeAfter(setup.mode) })}
+          onNextMode={setup.native ? () => setup.choose({ mode: modeAfter(setup.mode) }) : null}
           onFiles={uploads.add}
         />
         <p className={styles.note} aria-live="polite">
           {command && !isNameSoFar(text) && <Usage workspace={workspace.path} name={command} />}
         </p>
         <div className={classes(styles.bar, needsModel && styles.wrapping)}>
-          <ModePicker mode={setup.mode} onChoose={(mode) => setup.choose({ mode })} />
+          {setup.native && <ModePicker mode={setup.mode} onChoose={(mode) => setup.choose({ mode })} />}
           <AgentPicker
-            agent={setup.agent}
+            setup={setup}
             agents={agents}
-            onChoose={(agent) => setup.choose({ agent })}
+            options={options}
+            onChoose={chooseAgent}
+            onEditExternal={props.onOpenExternalAgents}
             onShowTools={props.onShowTools}
             onEdit={props.onOpenAgents}
           />
-          {workspace.tour && <span className={styles.remark}>Scripted tour</span>}
+          {workspace.tour && setup.native && <span className={styles.remark}>Scripted tour</span>}
+          {setup.externalOf(setup.agent) && <span className={styles.remark}>Outside the sandbox</span>}
           {needsModel && (
             <Button variant="primary" icon={Plug} onClick={() => onConnectModel()}>
               Connect a model
             </Button>
           )}
-          {!workspace.tour && !needsModel && setup.providers.current && (
+          {!workspace.tour && setup.native && !needsModel && setup.providers.current && (
             <ModelPicker {...{ setup, inUse, running, onReveal, onOpenSettings }} />
           )}
           <div className={styles.buttons}>

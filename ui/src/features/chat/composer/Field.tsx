@@ -33,7 +33,8 @@ export interface FieldProps {
   /** A text is on its way, which the next must not overtake. */
   sending: boolean;
   onSubmit(): void;
-  onNextMode(): void;
+  /** Null for an agent that has no modes. */
+  onNextMode: (() => void) | null;
   onFiles(files: File[]): void;
 }
 
@@ -105,7 +106,7 @@ export function Field(props: FieldProps): ReactNode {
     if (!takes) held.drop();
     if ((takes && held.hold(key)) || (plain && completions.handleKey(key))) escaped.current = false;
     else if (matchesKeys("Enter", event)) submit();
-    else if (matchesKeys("Shift+Tab", event) && !leaves) props.onNextMode();
+    else if (matchesKeys("Shift+Tab", event) && !leaves && props.onNextMode) props.onNextMode();
     else {
       const recalled = recall.handleKey(event);
       if (recalled === null) return;

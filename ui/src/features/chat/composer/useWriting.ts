@@ -46,6 +46,8 @@ export interface Writing extends Pick<Sender, "sending" | "failure"> {
   sendFromElsewhere: Sender["deliver"];
   /** Shows a new session in a worktree. It takes over the draft of the one that was not started. */
   startIn(worktree: string): Promise<void>;
+  /** Shows a new session with this agent. The draft goes along. */
+  startWith(agent: string): void;
 }
 
 /** All that the chat sends, and what becomes of the draft when it does. */
@@ -129,6 +131,12 @@ export function useWriting(source: WritingSource): Writing {
       consumeDraft(null, started, EMPTY_DRAFT);
       setup.forgetMode();
       onSessionChange(started);
+    },
+    startWith(agent) {
+      setup.chooseForNew({ agent });
+      if (session === null) return;
+      if (isEmpty(readDraft(null))) consumeDraft(session, null, EMPTY_DRAFT);
+      onSessionChange(null);
     },
     async sendFromElsewhere(...what) {
       const taken = await sender.deliver(...what);

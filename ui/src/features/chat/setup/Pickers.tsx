@@ -1,5 +1,5 @@
 import * as Primitive from "@radix-ui/react-dropdown-menu";
-import { Bot, Check, ChevronDown, CircleAlert, type LucideIcon, Pencil, RotateCw, Wrench } from "lucide-react";
+import { Bot, Cable, Check, ChevronDown, type LucideIcon, Pencil, RotateCw, Wrench } from "lucide-react";
 import { type ReactElement, type ReactNode, useRef } from "react";
 import type { Agent, Mode } from "../../../api";
 import { DEFAULT_AGENT } from "../../../kit/agents";
@@ -10,8 +10,10 @@ import menu from "../../../kit/Menu.module.css";
 import { Sentence } from "../../../kit/Sentence";
 import type { Answer } from "../../../kit/useAnswer";
 import { focusComposer } from "../composer/requests";
+import type { AgentOption } from "./agentOptions";
 import { MODE_NAMES, MODES } from "./modes";
 import styles from "./Pickers.module.css";
+import type { SessionSetup } from "./useSetup";
 
 export function ModePicker({ mode, onChoose }: { mode: Mode; onChoose(mode: Mode): void }): ReactNode {
   const { label, icon } = MODES[mode];
@@ -36,37 +38,39 @@ export function ModePicker({ mode, onChoose }: { mode: Mode; onChoose(mode: Mode
 }
 
 export interface AgentPickerProps {
-  agent: string;
+  setup: SessionSetup;
   agents: Answer<Agent[]>;
+  options: AgentOption[];
   onChoose(agent: string): void;
   onShowTools(): void;
   onEdit(): void;
+  onEditExternal(): void;
 }
 
-export function AgentPicker({ agent, agents, onChoose, onShowTools, onEdit }: AgentPickerProps): ReactNode {
-  const options = (agents.value ?? []).map(({ name, definition, error }) => ({
-    value: name,
-    label: name,
-    icon: error ? CircleAlert : Bot,
-    explanation: error?.message ?? definition?.description ?? "",
-    disabled: error !== null,
-  }));
+export function AgentPicker(props: AgentPickerProps): ReactNode {
+  const { setup, agents, onShowTools } = props;
+  const external = setup.externalOf(setup.agent);
+  const name = external?.title ?? setup.agent;
   return (
     <Picker
-      value={agent}
-      options={options}
-      onChoose={onChoose}
-      onOpen={agents.reload}
+      value={setup.agent}
+      options={props.options}
+      onChoose={props.onChoose}
+      onOpen={() => {
+        agents.reload();
+        setup.externals.reload();
+      }}
       trigger={
         <Button
-          variant="ghost"
-          icon={Bot}
-          className={styles.agent}
-          data-usual={agent === DEFAULT_AGENT}
-          aria-label={`Agent: ${agent}`}
-          title={`Agent: ${agent}`}
+          variant={external ? "secondary" : "ghost"}
+          icon={external ? Cable : Bot}
+          className={external ? styles.external : styles.agent}
+          data-usual={setup.agent === DEFAULT_AGENT}
+          aria-label={`Agent: ${name}`}
+          title={`Agent: ${name}`}
         >
-          <span>{agent}</span>
+          <span>{name}</span>
+          {external && <ChevronDown size={12} color="var(--muted)" aria-hidden />}
         </Button>
       }
     >
@@ -77,11 +81,16 @@ export function AgentPicker({ agent, agents, onChoose, onShowTools, onEdit }: Ag
         </MenuItem>
       )}
       <MenuSeparator />
-      <MenuItem icon={Wrench} onSelect={onShowTools}>
-        Tools of this session…
-      </MenuItem>
-      <MenuItem icon={Pencil} onSelect={onEdit}>
+      {setup.native && (
+        <MenuItem icon={Wrench} onSelect={onShowTools}>
+          Tools of this session…
+        </MenuItem>
+      )}
+      <MenuItem icon={Pencil} onSelect={props.onEdit}>
         Edit agents
+      </MenuItem>
+      <MenuItem icon={Cable} onSelect={props.onEditExternal}>
+        Set up external agents
       </MenuItem>
     </Picker>
   );

@@ -1,37 +1,48 @@
-import type { Agent } from "../../../api";
 import type { Command } from "../../../kit/commands";
+import type { AgentOption } from "./agentOptions";
 import { EFFORT_NAMES, EFFORTS } from "./models";
 import { MODE_NAMES, MODES, modeAfter } from "./modes";
 import type { Choice, SessionSetup } from "./useSetup";
 
 export interface SetupActions {
   reveal(): void;
+  chooseAgent(agent: string): void;
   showTools(): void;
   addFolder(): void;
   removeFolder(path: string): void;
 }
 
-export function setupCommands(setup: SessionSetup, agents: Agent[], actions: SetupActions): Command[] {
+export function setupCommands(setup: SessionSetup, agents: AgentOption[], actions: SetupActions): Command[] {
   const choosing = (choice: Partial<Choice>) => (): void => {
     actions.reveal();
     setup.choose(choice);
   };
-  return [
+  const native: Command[] = [
     { id: "chat.mode.next", title: "Mode: Next", keys: "Mod+Alt+M", run: choosing({ mode: modeAfter(setup.mode) }) },
     ...MODE_NAMES.map((mode) => ({
       id: `chat.mode.${mode}`,
       title: `Mode: ${MODES[mode].label}`,
       run: choosing({ mode }),
     })),
-    ...agents
-      .filter(({ error }) => !error)
-      .map(({ name }) => ({ id: `chat.agent.${name}`, title: `Agent: ${name}`, run: choosing({ agent: name }) })),
     ...EFFORT_NAMES.map((effort) => ({
       id: `chat.effort.${effort}`,
       title: `Reasoning Effort: ${EFFORTS[effort]}`,
       run: choosing({ effort }),
     })),
     { id: "chat.tools", title: "Show the Session's Tools", run: actions.showTools },
+  ];
+  return [
+    ...(setup.native ? native : []),
+    ...agents
+      .filter(({ disabled }) => !disabled)
+      .map(({ value, label }) => ({
+        id: `chat.agent.${value}`,
+        title: `Agent: ${label}`,
+        run() {
+          actions.reveal();
+          actions.chooseAgent(value);
+        },
+      })),
     { id: "chat.addFolder", title: "Add Folder to Session…", run: actions.addFolder },
     ...setup.folders.map((folder) => ({
       id: `chat.removeFolder.${encodeURIComponent(folder)}`,

@@ -4,11 +4,13 @@ import {
   type ConfigureSession,
   call,
   type Effort,
+  type ExternalAgent,
   type Mode,
   type Providers,
   type Session,
 } from "../../../api";
 import { DEFAULT_AGENT } from "../../../kit/agents";
+import { useExternalAgents } from "../../../kit/externalAgents";
 import { useNotices, useWindowEvent } from "../../../kit/notices";
 import { useStored } from "../../../kit/stored";
 import { showError } from "../../../kit/toast";
@@ -28,9 +30,16 @@ export interface SessionSetup extends Choice {
   folders: string[];
   worktree: string | null;
   providers: Answer<Providers>;
+  externals: Answer<ExternalAgent[]>;
+  /** The agent of this name, if it is an external one. */
+  externalOf(agent: string): ExternalAgent | null;
+  /** Belay's own loop runs the agent, so the mode, the model and the tools apply. False while that is not known. */
+  native: boolean;
   /** What was chosen for a session that does not exist yet, unless it is the usual. */
   unsent: Partial<Choice> | null;
   choose(choice: Partial<Choice>): void;
+  /** For the next new session, whichever is shown now. */
+  chooseForNew(choice: Partial<Choice>): void;
   /** Starts the session if need be. It rejects with the reason. */
   configure(change: Omit<ConfigureSession, "workspace" | "session">): Promise<void>;
   /** Makes another session, with what was chosen for new ones, and gives its id. */
@@ -68,16 +77,22 @@ export function useSetup({ workspace, id, session, agents, onStarted }: SetupSou
   useNotices((notice) => (notice.type === "settings_changed" || notice.type === "lagged") && providers.reload());
   useWindowEvent("focus", providers.reload);
 
+  const externals = useExternalAgents();
+  const isOwn = (name?: string): boolean => name === DEFAULT_AGENT || Boolean(agents?.some((one) => one.name === name));
+  const externalOf = (name?: string): ExternalAgent | null =>
+    (!isOwn(name) && externals.value?.find((one) => one.name === name)) || null;
+
   const [stored, store] = useStored<Partial<Choice> & { beside?: string }>("chat.setup.new", USUAL);
   const known = providers.value?.providers;
   const usual = known?.find((provider) => provider.is_default);
   // A model that was picked for new sessions gives way when Settings names another default.
   const beside = known ? `${usual?.name}/${usual?.model}` : stored.beside;
   const outdated = stored.beside !== beside || known?.every(({ name }) => name !== (stored.provider || usual?.name));
-  const gone = agents !== null && !agents.some(({ name }) => name === stored.agent);
+  const gone = agents !== null && externals.current && !isOwn(stored.agent) && !externalOf(stored.agent);
   const { provider, model, effort } = outdated ? USUAL : { ...USUAL, ...stored };
   const agent = (!gone && stored.agent) || USUAL.agent;
-  const fresh: Choice = { agent, mode: stored.mode ?? USUAL.mode, provider, model, effort };
+  const kept: Choice = { agent, mode: stored.mode ?? USUAL.mode, provider, model, effort };
+  const fresh = externalOf(agent) ? { ...USUAL, agent } : kept;
   const unsent = id === null ? differences(fresh, USUAL) : null;
 
   // While a session loads, the pickers stay as they were.
@@ -131,18 +146,26 @@ export function useSetup({ workspace, id, session, agents, onStarted }: SetupSou
     );
   }
 
+  const chosen = { ...recorded, ...ahead?.choice };
+  const chooseForNew = (choice: Partial<Choice>): void => store({ ...kept, ...choice, beside });
   return {
-    ...recorded,
-    ...ahead?.choice,
+    ...chosen,
     providers,
+    externals,
+    externalOf,
+    native: isOwn(chosen.agent) || (externals.current && !externalOf(chosen.agent)),
     folders: session?.folders ?? NO_FOLDERS,
     worktree: session?.worktree ?? null,
     unsent,
-    choose: (choice) => (id === null ? store({ ...fresh, ...choice, beside }) : chooseFor(id, choice)),
+    choose(choice) {
+      if (id === null) chooseForNew(choice);
+      else chooseFor(id, externalOf(choice.agent) ? { ...choice, mode: "build" } : choice);
+    },
+    chooseForNew,
     configure,
     startIn: async (worktree) =>
       (await call("sessions.configure", { workspace, ...differences(fresh, USUAL), worktree })).id,
     settled: async () => queue.current,
-    forgetMode: () => store({ ...fresh, mode: USUAL.mode, beside }),
+    forgetMode: () => chooseForNew({ mode: USUAL.mode }),
   };
 }
