@@ -7,14 +7,16 @@ export interface BannerProps {
   tone: "note" | "warning" | "error";
   title: string;
   detail?: string;
+  /** For a narrow pane, in which a few words and a button still share a line. */
+  compact?: boolean;
   /** Its buttons. */
   children?: ReactNode;
 }
 
 /** A strip across a pane, for a state that lasts until something is done about it. */
-export function Banner({ icon: Icon, tone, title, detail, children }: BannerProps): ReactNode {
+export function Banner({ icon: Icon, tone, title, detail, compact, children }: BannerProps): ReactNode {
   return (
-    <div className={styles.banner} data-tone={tone} role={tone === "note" ? "status" : "alert"}>
+    <div className={styles.banner} data-tone={tone} data-compact={compact} role={tone === "note" ? "status" : "alert"}>
       <Icon size={14} aria-hidden />
       <p className={styles.text}>
         <span className={styles.title}>{title}</span> {detail}

@@ -20,6 +20,8 @@ export interface Actions {
   workspace: string;
   /** All whose files can be opened: the workspace, the added folders and the worktrees. */
   folders: string[];
+  /** In a replay, the sequence number up to which the rows show. They then offer nothing that acts on the session. */
+  moment: number | null;
   /** A prompt is on its way, so no other may be sent. */
   sending: boolean;
   send(prompt: string, attachments?: Attachment[]): void;
@@ -27,7 +29,8 @@ export interface Actions {
   /** Takes a queued message back to the composer. */
   withdraw(message: Steering): void;
   carryOutPlan(): void;
-  compact(): void;
+  /** Null for an external agent, which keeps its own context. */
+  compact: (() => void) | null;
   answer(call: string, decision: Decision): void;
   /** Remembers what to tell the model if the call is denied, by whichever button or key. */
   notes: Map<string, string>;

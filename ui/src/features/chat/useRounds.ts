@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { ApiError, type Attachment, call, type Mode, toWireError, type WireError } from "../../api";
 import { flushBuffers } from "../../kit/buffers";
 import { useNotices } from "../../kit/notices";
+import { readSession } from "../../kit/sessions";
 import { showError, showToast } from "../../kit/toast";
 import { type Draft, isEmpty, readDraft } from "./composer/drafts";
 import { noteQueued } from "./composer/steering";
@@ -50,8 +51,11 @@ export function useRounds(
   }, [session]);
 
   async function startedElsewhere(other: string, prompt: string): Promise<void> {
-    // A subagent's session is not listed.
-    const listed = (await call("sessions.list", { workspace })).some(({ id }) => id === other);
+    // A subagent's session is not listed, and neither is one that has been deleted since.
+    const listed = await readSession(other).then(
+      ({ parent }) => parent === null,
+      () => false,
+    );
     if (!listed || other === shown.current) return;
     if (shown.current === null && !inFlight.current && isEmpty(readDraft(null))) show(other);
     else {

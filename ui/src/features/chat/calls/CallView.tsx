@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from "react";
 import type { ApprovalRequest } from "../../../api";
 import { useActions } from "../actions";
 import type { Call } from "../transcript/transcript";
+import { useWhole } from "../transcript/useWhole";
 import { Approval } from "./Approval";
 import { CallBody } from "./CallBody";
 import { CallOutcome } from "./CallOutcome";
@@ -10,6 +11,7 @@ import { describeCall, hasFailed } from "./describe";
 import { JobLine } from "./JobLine";
 import { Questions } from "./Questions";
 import { RepoCard } from "./RepoCard";
+import { Unloaded } from "./Unloaded";
 
 export interface CallViewProps {
   entry: Call;
@@ -21,11 +23,12 @@ export interface CallViewProps {
 }
 
 export function CallView({ entry, toggled, onToggle, selected, nested }: CallViewProps): ReactNode {
-  const { workspace, folders, openFile } = useActions();
+  const { workspace, folders, openFile, moment } = useActions();
   const description = useMemo(() => describeCall(entry, workspace, folders), [entry, workspace, folders]);
   const { icon: Icon, verb, subject, tail, prose, file } = description;
   const { job, repo_setup: repoSetup } = entry.end?.detail ?? {};
   const open = toggled ?? opensByItself(entry);
+  const whole = useWhole(open ? entry.end : null);
   const label = `${verb} ${subject}`.trim();
   const Subject = prose ? "span" : "code";
 
@@ -62,10 +65,20 @@ export function CallView({ entry, toggled, onToggle, selected, nested }: CallVie
         </span>
       </div>
       {entry.note && <p className={styles.note}>You said: {entry.note}</p>}
-      {open && <CallBody entry={entry} description={description} asked={toggled === true} selected={selected} />}
-      {repoSetup && <RepoCard setup={repoSetup} />}
+      {open &&
+        (entry.end && !whole.event ? (
+          <Unloaded whole={whole} />
+        ) : (
+          <CallBody
+            entry={{ ...entry, end: whole.event }}
+            description={description}
+            asked={toggled === true}
+            selected={selected}
+          />
+        ))}
+      {repoSetup && moment === null && <RepoCard setup={repoSetup} />}
       {job !== undefined && <JobLine pid={job} />}
-      {entry.approval && !nested && <RequestCard call={entry.call.id} request={entry.approval} />}
+      {entry.approval && !nested && moment === null && <RequestCard call={entry.call.id} request={entry.approval} />}
     </div>
   );
 }

@@ -6,16 +6,20 @@ import {
   useCallback,
   useEffect,
   useImperativeHandle,
+  useLayoutEffect,
   useMemo,
   useRef,
   useState,
 } from "react";
 import type { ApprovalRequest } from "../../../api";
 import { Button } from "../../../kit/Button";
+import { showWireError } from "../../../kit/toast";
 import { InFolder } from "../InFolder";
 import { withMarkdown } from "../markdown/LazyMarkdown";
 import type { Transcript } from "../transcript/transcript";
+import type { Earlier } from "../transcript/useSession";
 import styles from "./Conversation.module.css";
+import { EARLIER_HEIGHT, EarlierLine } from "./EarlierLine";
 import { RowView } from "./RowView";
 import { estimateHeight, type Toggles, toRows } from "./rows";
 import { arriveAt, type Found, findSpot, seekInChat, useSought } from "./sought";
@@ -30,6 +34,9 @@ export interface ConversationHandle {
 export interface ConversationProps {
   session: string | null;
   transcript: Transcript;
+  earlier: Earlier | null;
+  /** Where a replay stands. Null in the present. */
+  moment: number | null;
   /** What waits for the user. */
   asking: ApprovalRequest | null;
   ref: Ref<ConversationHandle>;
@@ -37,10 +44,11 @@ export interface ConversationProps {
 
 export const Conversation = withMarkdown(Rows);
 
-function Rows({ session, transcript, asking, ref }: ConversationProps): ReactNode {
+function Rows({ session, transcript, earlier, moment, asking, ref }: ConversationProps): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const [toggles, setToggles] = useState<Toggles>(new Map());
-  const rows = useMemo(() => toRows(transcript, toggles), [transcript, toggles]);
+  const past = moment !== null;
+  const rows = useMemo(() => toRows(transcript, toggles, past), [transcript, toggles, past]);
 
   const [found, setFound] = useState<Found | null>(null);
   const sought = useMemo(() => (found ? rows.findLastIndex((row) => row.key === found.key) : -1), [rows, found]);
@@ -60,6 +68,7 @@ function Rows({ session, transcript, asking, ref }: ConversationProps): ReactNod
     [selectionStart, selectionEnd, focused, sought],
   );
 
+  const { away, following, jump, stay } = useFollowEnd(scroller);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -68,10 +77,14 @@ function Rows({ session, transcript, asking, ref }: ConversationProps): ReactNod
     initialOffset: () => rows.reduce((height, row) => height + estimateHeight(row), 0),
     rangeExtractor,
     overscan: 8,
+    paddingStart: earlier ? EARLIER_HEIGHT : 0,
     paddingEnd: 12,
+    // The row that is being read stays where it is when an earlier page comes. Following the end is not left to it.
+    anchorTo: following.current ? "start" : "end",
+    scrollEndThreshold: Number.NEGATIVE_INFINITY,
   });
 
-  const { away, following, jump, stay } = useFollowEnd(scroller);
+  useLayoutEffect(jump, [jump, moment]);
   useImperativeHandle(ref, () => ({
     jumpToEnd: jump,
     showRow: (key) => virtualizer.scrollToIndex(rows.findLastIndex((row) => row.key === key)),
@@ -91,12 +104,19 @@ function Rows({ session, transcript, asking, ref }: ConversationProps): ReactNod
 
   const spot = useSought(({ spot }) => (spot?.session === session ? spot : null));
   useEffect(() => {
-    if (!spot) return;
+    if (!spot || past) return;
+    if (earlier && spot.round < earlier.before) {
+      if (earlier.error) {
+        showWireError(earlier.error);
+        seekInChat(null);
+      } else earlier.load(spot.round);
+      return;
+    }
     const next = findSpot(transcript, spot);
     seekInChat(null);
     setFound(next);
     for (const key of next?.opens ?? []) toggle(key, true);
-  }, [spot, transcript, toggle]);
+  }, [spot, transcript, toggle, earlier, past]);
   useEffect(() => {
     if (found) arriveAt(scroller.current?.querySelector("[data-sought=true]") ?? null);
   }, [found]);
@@ -106,6 +126,7 @@ function Rows({ session, transcript, asking, ref }: ConversationProps): ReactNod
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
       <section ref={scroller} className={styles.scroller} aria-label="Conversation" tabIndex={0}>
         <div className={styles.rows} style={{ height: virtualizer.getTotalSize() }}>
+          {earlier && <EarlierLine earlier={earlier} scroller={scroller} offset={virtualizer.scrollOffset ?? 0} />}
           {virtualizer.getVirtualItems().map(({ index, start }) => {
             const row = rows[index];
             if (!row) return null;
@@ -140,7 +161,13 @@ function Rows({ session, transcript, asking, ref }: ConversationProps): ReactNod
       </section>
       {away && (
         <Button variant={asking ? "primary" : "secondary"} icon={ArrowDown} className={styles.jump} onClick={jump}>
-          {!asking ? "Jump to latest" : asking.questions?.length ? "Answer needed" : "Approval needed"}
+          {past
+            ? "Jump to this step"
+            : !asking
+              ? "Jump to latest"
+              : asking.questions?.length
+                ? "Answer needed"
+                : "Approval needed"}
         </Button>
       )}
     </>

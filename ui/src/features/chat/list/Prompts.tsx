@@ -21,9 +21,9 @@ export function RoundPrompt({
   abandoned,
   ...disclosure
 }: { round: Round; abandoned: boolean } & Disclosure): ReactNode {
-  const { revision } = useActions();
+  const { revision, moment } = useActions();
   const { origin, prompt, expansion } = round;
-  if (revision?.round === round.number && !abandoned) return <PromptEditor revision={revision} />;
+  if (revision?.round === round.number && !abandoned && moment === null) return <PromptEditor revision={revision} />;
 
   const [, name, rest = ""] = COMMAND.exec(prompt) ?? [];
   if (origin !== "prompt") {

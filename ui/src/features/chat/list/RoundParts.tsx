@@ -14,7 +14,8 @@ import type { Named } from "./rows";
 import { wayOn } from "./wayOn";
 
 export function RoundRule({ round, named, abandoned }: { round: Round; named: Named; abandoned: boolean }): ReactNode {
-  const { restore, fork, revise } = useActions();
+  const { restore, fork, revise, moment } = useActions();
+  const acts = !abandoned && moment === null;
   const { setup } = round;
   return (
     <div className={styles.rule}>
@@ -23,7 +24,7 @@ export function RoundRule({ round, named, abandoned }: { round: Round; named: Na
       {setup && named.mode && <Badge title={MODES[setup.mode].explanation}>{MODES[setup.mode].label} mode</Badge>}
       {setup && named.agent && <Badge title="The agent that ran this round">{setup.agent}</Badge>}
       <span className={styles.stroke} />
-      {!abandoned && round.origin === "prompt" && (
+      {acts && round.origin === "prompt" && (
         <span className={styles.tools}>
           {canResend(round) && (
             <IconButton
@@ -43,7 +44,7 @@ export function RoundRule({ round, named, abandoned }: { round: Round; named: Na
           />
         </span>
       )}
-      {!abandoned && !round.inherited && (
+      {acts && !round.inherited && (
         <Tooltip label="Take the conversation back to before this prompt">
           <button
             type="button"

@@ -61,10 +61,10 @@ export type Toggles = ReadonlyMap<string, boolean>;
 
 const blockCache = new WeakMap<Reply, Block[]>();
 
-/** The transcript as the flat list that is scrolled. A long reply is many rows. */
-export function toRows(transcript: Transcript, toggles: Toggles): Row[] {
+/** The transcript as the flat list that is scrolled. A long reply is many rows. The past has none that waits or acts. */
+export function toRows(transcript: Transcript, toggles: Toggles, past = false): Row[] {
   const rows: Row[] = [];
-  const latest = latestRound(transcript);
+  const latest = past ? null : latestRound(transcript);
   let abandoned = false;
   let folder: string | null = null;
   let previous: Setup | null = null;
@@ -104,16 +104,17 @@ export function toRows(transcript: Transcript, toggles: Toggles): Row[] {
     previous = setup;
     add(`${key}-prompt`, { kind: "prompt", round });
     const last = entries.findLast((entry) => entry.kind !== "typed");
-    for (const entry of entries) addEntry(entry, entry === last && !end && !streaming, relayed);
+    for (const entry of entries) addEntry(entry, entry === last && !end && !streaming && !past, relayed);
     if (streaming) addReply(streaming, true);
     if (end) {
       if (end.stop !== "done") add(`${key}-end`, { kind: "end", round, latest: round === latest });
       else if (round === latest && setup?.mode === "plan" && round.origin !== "compact")
         add(`${key}-plan`, { kind: "plan" });
-      if (!round.inherited) add(`${key}-card`, { kind: "card", round: round.number });
+      if (!round.inherited && !past) add(`${key}-card`, { kind: "card", round: round.number });
       if (isSpent(usage) && !round.scripted) add(`${key}-usage`, { kind: "usage", usage, model: round.model });
       return;
     }
+    if (past) return;
     const calls = callsOf(round);
     for (const pending of relayed) {
       const asker = calls.find((call) => call.subagent?.session === pending.subagent) ?? null;

@@ -1,11 +1,13 @@
 import { create } from "zustand";
 import type { ChatSpot } from "../../../kit/lineage";
+import { useReplay } from "../../../kit/trajectory";
 import { callsOf, type Transcript } from "../transcript/transcript";
 
 /** Where the chat was asked to go. It waits here until that session's conversation is on screen. */
 export const useSought = create<{ spot: ChatSpot | null }>(() => ({ spot: null }));
 
 export function seekInChat(spot: ChatSpot | null): void {
+  if (spot) useReplay.getState().replay?.leave();
   useSought.setState({ spot });
 }
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { ApiError } from "../../../api";
-import { end, piece, record, reply, start } from "./events.test-support";
+import { end, piece, record, reply, restore, start } from "./events.test-support";
 import { followSession } from "./feed";
+import { pastAt } from "./log";
 import { applyEvents } from "./reduce";
 import { emptyTranscript, latestRound } from "./transcript";
 
@@ -14,7 +15,7 @@ function follow() {
   const deferred = [];
   const handlers = new Set();
   const source = {
-    load: () => new Promise((resolve, reject) => loads.push({ resolve, reject })),
+    load: (part) => new Promise((resolve, reject) => loads.push({ part, resolve, reject })),
     onNotice(handler) {
       handlers.add(handler);
       return () => handlers.delete(handler);
@@ -32,8 +33,8 @@ function follow() {
     states,
     notify,
     publish: (...published) => notify(...published.map((event) => ({ type: "event", workspace: "/w", event }))),
-    async answer(index, loaded, running = true) {
-      loads[index].resolve({ session: { title: "Title", running }, events: loaded });
+    async answer(index, loaded, running = true, earlier = undefined) {
+      loads[index].resolve({ session: { title: "Title", running }, events: loaded, earlier });
       await Promise.resolve();
     },
   };
@@ -44,7 +45,7 @@ test("events that arrive during the load are merged with it", async () => {
   publish(events[1], events[2]);
   expect(states).toEqual([]);
   await answer(0, events.slice(0, 2));
-  expect(states).toEqual([{ transcript: upTo(3), session: { title: "Title", running: true }, error: null }]);
+  expect(states).toMatchObject([{ transcript: upTo(3), session: { title: "Title", running: true }, error: null }]);
 });
 
 test("a burst is published once, and other sessions are ignored", async () => {
@@ -88,10 +89,14 @@ test("a failed reload keeps the transcript, and skips no event", async () => {
   loads[1].reject(new ApiError(error));
   await Promise.resolve();
   publish(events[5]);
-  expect(states.at(-1)).toEqual({ transcript: upTo(1), session: { title: "Title", running: true }, error });
+  expect(states.at(-1)).toMatchObject({ transcript: upTo(1), session: { title: "Title", running: true }, error });
   feed.reload();
   await answer(2, events, false);
-  expect(states.at(-1)).toEqual({ transcript: upTo(6), session: { title: "Title", running: false }, error: null });
+  expect(states.at(-1)).toMatchObject({
+    transcript: upTo(6),
+    session: { title: "Title", running: false },
+    error: null,
+  });
 });
 
 test("a change of setup reads the session again, and keeps the transcript", async () => {
@@ -101,7 +106,49 @@ test("a change of setup reads the session again, and keeps the transcript", asyn
   const { transcript } = states.at(-1);
   loads[1].resolve({ session: { mode: "plan" }, events: [] });
   await Promise.resolve();
-  expect(states.at(-1)).toEqual({ transcript, session: { mode: "plan" }, error: null });
+  expect(states.at(-1)).toMatchObject({ transcript, session: { mode: "plan" }, error: null });
+});
+
+const round = (number) => [start(`Prompt ${number}`), reply(`Reply ${number}`), end()];
+const long = record(...round(1), ...round(2), ...round(3), restore(2), start("Last"), piece("a"), piece("b"));
+const from = (first, before = 9) => long.filter((event) => event.round >= first && event.round < before);
+
+test("earlier pages give the transcript of the whole, with a restore across them and a reply that streams", async () => {
+  const { feed, publish, answer, loads, states } = follow();
+  await answer(0, from(3).slice(0, -1), true, 3);
+  feed.loadEarlier();
+  feed.loadEarlier(1);
+  publish(long.at(-1));
+  await answer(1, from(2, 3), true, 2);
+  await answer(2, from(1, 2));
+  expect(loads.map(({ part }) => part.before_round)).toEqual([undefined, 3, 2]);
+  expect(states.at(-1).transcript).toEqual(applyEvents(emptyTranscript, long));
+  expect(states.at(-1).earlier).toBeNull();
+});
+
+test("a failed page can be asked for again, and a reload that overlaps it loses none", async () => {
+  const { feed, answer, loads, states } = follow();
+  await answer(0, from(3), true, 3);
+  feed.loadEarlier();
+  const error = { code: "io_error", message: "Not connected.", hint: "Reconnect." };
+  loads[1].reject(new ApiError(error));
+  await Promise.resolve();
+  expect(states.at(-1).earlier).toEqual({ before: 3, error });
+  feed.loadEarlier();
+  feed.reload();
+  await answer(2, from(2, 3), true, 2);
+  await answer(3, from(3));
+  expect(states.at(-1).transcript).toEqual(applyEvents(emptyTranscript, from(2)));
+  expect(states.at(-1).earlier).toEqual({ before: 2, error: null });
+});
+
+test("the past is the same from whichever moment it is reached", () => {
+  for (const first of long) {
+    for (const [index, { sequence }] of long.entries()) {
+      const { transcript } = pastAt(long, sequence, pastAt(long, first.sequence, null));
+      expect(transcript).toEqual(applyEvents(emptyTranscript, long.slice(0, index + 1)));
+    }
+  }
 });
 
 test("a closed feed publishes nothing", async () => {

@@ -1,6 +1,18 @@
-import { type Event, type Notice, type Session, type SessionEvents, toWireError, type WireError } from "../../../api";
+import {
+  type Event,
+  type Notice,
+  type ReadEvents,
+  type Session,
+  type SessionEvents,
+  toWireError,
+  type WireError,
+} from "../../../api";
+import { extendLog, type Log } from "./log";
 import { applyEvents, interrupt } from "./reduce";
 import { emptyTranscript, isTransient, type Transcript } from "./transcript";
+
+/** About how many events are read at a time. */
+const PAGE = 400;
 
 export interface FeedState {
   /** Null until the first load is back. */
@@ -8,11 +20,15 @@ export interface FeedState {
   session: Session | null;
   /** Why the latest load failed. */
   error: WireError | null;
+  log: Log;
+  /** The rounds before this one are not loaded, and this is why the latest try failed. Null once all are. */
+  earlier: { before: number; error: WireError | null } | null;
 }
 
+export const UNLOADED: FeedState = { transcript: null, session: null, error: null, log: [], earlier: null };
+
 export interface FeedSource {
-  /** With `after`, only the later events. */
-  load(after?: number): Promise<SessionEvents>;
+  load(part: Pick<ReadEvents, "after" | "before_round" | "latest">): Promise<SessionEvents>;
   onNotice(handler: (notice: Notice) => void): () => void;
   /** Runs the work a little later, so that a burst of events costs one render. */
   defer(work: () => void): void;
@@ -20,6 +36,8 @@ export interface FeedSource {
 
 export interface Feed {
   reload(): void;
+  /** Loads one more page, or all the pages down to a round. */
+  loadEarlier(round?: number): void;
   close(): void;
 }
 
@@ -29,10 +47,19 @@ function changesSession(event: Event): boolean {
   return event.type === "configured" || event.type === "round_start";
 }
 
-/** Follows one session. It listens before it loads, so no event falls between the two. */
+function earlierOf({ earlier }: SessionEvents): FeedState["earlier"] {
+  return earlier === undefined ? null : { before: earlier, error: null };
+}
+
+/** Follows one session, from its last page on. It listens before it loads, so no event falls between the two. */
 export function followSession(session: string, source: FeedSource, publish: (state: FeedState) => void): Feed {
   let recorded = emptyTranscript;
-  let state: FeedState = { transcript: null, session: null, error: null };
+  let state: FeedState = UNLOADED;
+  let log: Log = [];
+  /** No process runs its last round. */
+  let orphaned = false;
+  /** While earlier pages are being read: the round that they have to reach. */
+  let sought: number | null = null;
   let arrived: Event[] = [];
   let seen = new Set<number>();
   /** The load whose answer counts. Events wait while there is one, and after a failed one. */
@@ -45,10 +72,20 @@ export function followSession(session: string, source: FeedSource, publish: (sta
     publish(state);
   }
 
-  function take(base: Transcript, events: Event[]): void {
+  function show(change: Partial<FeedState>): void {
+    update({ ...change, transcript: orphaned ? interrupt(recorded) : recorded, log });
+  }
+
+  function take(events: Event[]): void {
     for (const event of events) if (!isTransient(event)) seen.add(event.sequence);
-    recorded = applyEvents(base, events);
-    arrived = [];
+    recorded = applyEvents(recorded, events);
+    log = extendLog(log, events);
+  }
+
+  /** A later event can change any round before it, as a restore or a fork does, so pages are not simply joined. */
+  function rebuild(events: Event[]): void {
+    [recorded, log, seen] = [emptyTranscript, [], new Set()];
+    take(events);
   }
 
   async function load(): Promise<void> {
@@ -56,18 +93,44 @@ export function followSession(session: string, source: FeedSource, publish: (sta
     loading = attempt;
     describing = null;
     arrived = [];
+    // What was loaded stays loaded, so that a reload takes nothing from under the reader.
+    const after = log[0] && (state.earlier ? log[0].sequence - 1 : 0);
     try {
-      const loaded = await source.load();
+      const loaded = await source.load(after === undefined ? { latest: PAGE } : { after });
       if (closed || loading !== attempt) return;
       loading = null;
-      seen = new Set();
-      const orphaned = !loaded.session.running && arrived.length === 0;
+      orphaned = !loaded.session.running && arrived.length === 0;
       if (arrived.some(changesSession)) void describe();
-      take(emptyTranscript, [...loaded.events, ...arrived]);
-      update({ transcript: orphaned ? interrupt(recorded) : recorded, session: loaded.session, error: null });
+      const held = new Map(log.map((event) => [event.sequence, event]));
+      const events = loaded.events.map((event) => (event.abridged && held.get(event.sequence)) || event);
+      rebuild([...log.filter(({ sequence }) => sequence <= (after ?? 0)), ...events, ...arrived.splice(0)]);
+      show({ session: loaded.session, error: null, earlier: after === undefined ? earlierOf(loaded) : state.earlier });
     } catch (thrown) {
       if (!closed && loading === attempt) update({ error: toWireError(thrown) });
     }
+  }
+
+  async function loadEarlier(round = Number.POSITIVE_INFINITY): Promise<void> {
+    const reading = sought !== null;
+    let { earlier } = state;
+    if (!earlier) return;
+    sought = Math.min(round, sought ?? round);
+    if (reading) return;
+    if (earlier.error) update({ earlier: { ...earlier, error: null } });
+    const pages: Event[][] = [];
+    do {
+      try {
+        const page = await source.load({ before_round: earlier.before, latest: PAGE });
+        pages.push(page.events);
+        earlier = earlierOf(page);
+      } catch (thrown) {
+        earlier = earlier && { ...earlier, error: toWireError(thrown) };
+      }
+      if (closed) return;
+    } while (earlier && !earlier.error && earlier.before > sought);
+    sought = null;
+    rebuild([...pages.flat(), ...log]);
+    show({ earlier });
   }
 
   /** Reads the session's title and setup again, without its events. */
@@ -75,7 +138,7 @@ export function followSession(session: string, source: FeedSource, publish: (sta
     const attempt = Symbol();
     describing = attempt;
     try {
-      const { session } = await source.load(Number.MAX_SAFE_INTEGER);
+      const { session } = await source.load({ after: Number.MAX_SAFE_INTEGER });
       if (!closed && describing === attempt) update({ session });
     } catch (thrown) {
       if (!closed && describing === attempt) update({ error: toWireError(thrown) });
@@ -91,9 +154,12 @@ export function followSession(session: string, source: FeedSource, publish: (sta
       void load();
       return;
     }
-    if (arrived.some((event) => event.sequence > recorded.sequence && changesSession(event))) void describe();
-    take(recorded, arrived);
-    update({ transcript: recorded });
+    // Without the earlier rounds, only the session knows what it has spent.
+    const tells = (event: Event): boolean => changesSession(event) || (event.type === "round_end" && !!state.earlier);
+    if (arrived.some((event) => event.sequence > recorded.sequence && tells(event))) void describe();
+    orphaned = false;
+    take(arrived.splice(0));
+    show({});
   }
 
   const stopListening = source.onNotice((notice) => {
@@ -105,6 +171,7 @@ export function followSession(session: string, source: FeedSource, publish: (sta
 
   return {
     reload: () => void load(),
+    loadEarlier: (round) => void loadEarlier(round),
     close() {
       closed = true;
       stopListening();

@@ -1,22 +1,34 @@
-import { useCallback, useEffect, useRef, useState } from "react";
-import { call, onNotice } from "../../../api";
-import { type Feed, type FeedSource, type FeedState, followSession } from "./feed";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { call, onNotice, type WireError } from "../../../api";
+import { type Feed, type FeedSource, type FeedState, followSession, UNLOADED } from "./feed";
 import { emptyTranscript } from "./transcript";
 
 /** A timer, because animation frames stop while the window is hidden. */
 const BATCH_MS = 16;
 
-const NO_SESSION: FeedState = { transcript: emptyTranscript, session: null, error: null };
-const LOADING: FeedState = { transcript: null, session: null, error: null };
+const NO_SESSION: FeedState = { ...UNLOADED, transcript: emptyTranscript };
 
-export function useSession(session: string | null): FeedState & { reload(): void } {
+/** The rounds that are not loaded yet. */
+export interface Earlier {
+  /** The first round that is. */
+  before: number;
+  error: WireError | null;
+  load: Feed["loadEarlier"];
+}
+
+export interface FollowedSession extends Omit<FeedState, "earlier"> {
+  earlier: Earlier | null;
+  reload(): void;
+}
+
+export function useSession(session: string | null): FollowedSession {
   const [latest, setLatest] = useState<{ session: string; state: FeedState } | null>(null);
   const feed = useRef<Feed | null>(null);
 
   useEffect(() => {
     if (session === null) return;
     const source: FeedSource = {
-      load: (after) => call("sessions.events", { session, after }),
+      load: (part) => call("sessions.events", { session, brief: true, ...part }),
       onNotice,
       defer: (work) => setTimeout(work, BATCH_MS),
     };
@@ -29,7 +41,11 @@ export function useSession(session: string | null): FeedState & { reload(): void
     };
   }, [session]);
 
+  const state = session === null ? NO_SESSION : latest?.session === session ? latest.state : UNLOADED;
   const reload = useCallback(() => feed.current?.reload(), []);
-  if (session === null) return { ...NO_SESSION, reload };
-  return { ...(latest?.session === session ? latest.state : LOADING), reload };
+  const earlier = useMemo(
+    () => state.earlier && { ...state.earlier, load: (round?: number) => feed.current?.loadEarlier(round) },
+    [state.earlier],
+  );
+  return { ...state, earlier, reload };
 }
