@@ -27,7 +27,7 @@ interface Need {
 function needOf({ list }: Sessions): Need | null {
   const count = list?.filter((session) => session.needs_you).length ?? 0;
   if (count > 0) return { words: count === 1 ? "A session needs you" : `${count} sessions need you`, count };
-  const toReview = list?.some((session) => !session.running && session.pending_files > 0);
+  const toReview = list?.some((session) => !session.running && !session.archived && session.pending_files > 0);
   return toReview ? { words: "Changes wait for your review" } : null;
 }
 

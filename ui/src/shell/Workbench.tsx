@@ -16,7 +16,7 @@ import {
   usePendingFiles,
 } from "../features/review";
 import { SearchView } from "../features/search";
-import { canFork, DeleteSessionHost, forkSession, SessionList, useAttention, useSessions } from "../features/sessions";
+import { canFork, forkSession, SessionsHost, SessionsSidebar, useAttention, useSessions } from "../features/sessions";
 import { connectModel, HugeFolderDialog, TrustBanner, toggleSharing, useSettings } from "../features/settings";
 import { LOG_TAB, SourceControlHost, SourceControlSidebar } from "../features/source-control";
 import { showTimelineOf, Timeline } from "../features/timeline";
@@ -61,8 +61,10 @@ import { SESSION_KEY } from "./session";
 import { focusView, openSearchIn, revealView, SIDEBAR_COMMANDS } from "./sidebar";
 import { openSpotlight, Spotlight } from "./spotlight/Spotlight";
 import { TopBar } from "./TopBar";
+import { useBrowserTab } from "./useBrowserTab";
 import { usePanel } from "./usePanel";
 import { useSessionFolders } from "./useSessionFolders";
+import { useTrajectoryTab } from "./useTrajectoryTab";
 import styles from "./Workbench.module.css";
 import { closeWorkspace, leaveTour, openWorkspace, setTrust } from "./workspace";
 
@@ -96,11 +98,12 @@ const redoLatest = (session: string): void => void redo({ session });
 export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
   const { path } = workspace;
   const layout = useLayout();
-  const sessions = useSessions(path);
   const [session, setSession] = useStored<string | null>(SESSION_KEY, null);
+  const sessions = useSessions(path, session);
   const folders = useSessionFolders(sessions, session);
   const model = useTabs(path, folders.editable);
   const { actions } = model;
+  useBrowserTab(path, session, actions);
   const panel = usePanel(path, layout, folders.worktrees);
   const pendingFiles = usePendingFiles(path, session);
   const notifications = useSettings(({ settings }) => settings?.notifications ?? false);
@@ -132,6 +135,8 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
       }),
     [setSession],
   );
+
+  useTrajectoryTab(path, session, setSession, actions);
 
   const worktrees: WorktreesSurroundings = {
     workspace: path,
@@ -189,6 +194,8 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
       keys: isDesktop ? "Mod+T" : "Alt+T",
       run: () => openSpotlight("#"),
     },
+    { id: "spotlight.history", title: "Search History in This Workspace…", run: () => openSpotlight("? ") },
+    { id: "spotlight.allHistory", title: "Search All History…", run: () => openSpotlight("?? ") },
     {
       id: "chat.focus",
       title: "Ask the Agent, with the Selection",
@@ -224,6 +231,12 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
       title: "Editor Settings: Font, Wrap, Vim and Auto-Save",
       run: () => actions.openSettings("editor"),
     },
+    {
+      id: "settings.reach",
+      title: "Web and Browser Settings: Search Key and Sidecars",
+      run: () => actions.openSettings("reach"),
+    },
+    { id: "settings.external", title: "Set Up External Agents", run: () => actions.openSettings("external") },
     { id: "settings.skills", title: "Show Skills", run: () => actions.openSettings("skills") },
     {
       id: "settings.general",
@@ -294,7 +307,8 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
       {layout.view === "sessions" && (
         <div className={styles.view} data-view="sessions">
           <Boundary name="The list of sessions">
-            <SessionList
+            <SessionsSidebar
+              workspace={path}
               sessions={sessions}
               selected={session}
               onSelect={showSession}
@@ -326,6 +340,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
         renderRoundCard={renderRoundCard}
         onRestoreCheckpoint={restoreCheckpoint}
         onOpenAgents={actions.openAgents}
+        onOpenExternalAgents={() => actions.openSettings("external")}
         onChooseFolder={chooseSessionFolder}
         onNewInWorktree={askForWorktree}
         worktreeMenu={(worktree) => worktreeCommands(worktree, worktrees, session)}
@@ -346,6 +361,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
         model={model}
         shown={tabsShow(layout)}
         onComment={comment}
+        onShowSession={showSession}
         onRevealInExplorer={revealInExplorer}
       />
     </Boundary>
@@ -416,8 +432,13 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
         openModelSettings={openModelSettings}
       />
       <HugeFolderDialog workspace={workspace} />
-      <DeleteSessionHost sessions={sessions} selected={session} />
-      <ReviewHost workspace={path} session={session} onOpenReview={actions.openReview} />
+      <SessionsHost
+        workspace={path}
+        sessions={sessions}
+        selected={session}
+        onShowSidebar={() => focusView("sessions", "input")}
+      />
+      <ReviewHost session={session} onOpenReview={actions.openReview} />
       <ChangesHost
         session={session}
         pendingFiles={pendingFiles}

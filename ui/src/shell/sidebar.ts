@@ -36,6 +36,12 @@ export function openSearchIn(folder: string): void {
   openSearch();
 }
 
+/** With no list to take the focus, the search field does. */
+function focusSessions(): void {
+  focusView("sessions", "input");
+  focusView("sessions");
+}
+
 const overTerminal = true;
 
 export const SIDEBAR_COMMANDS: Command[] = [
@@ -49,5 +55,5 @@ export const SIDEBAR_COMMANDS: Command[] = [
     overTerminal,
     run: focusCommitMessage,
   },
-  { id: "view.sessions", title: "Show Sessions", keys: "Mod+Shift+Y", overTerminal, run: () => focusView("sessions") },
+  { id: "view.sessions", title: "Show Sessions", keys: "Mod+Shift+Y", overTerminal, run: focusSessions },
 ];

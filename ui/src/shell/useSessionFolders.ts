@@ -30,7 +30,8 @@ export function useSessionFolders(sessions: Sessions, shown: string | null): Ses
 
   const used = sessions.list?.flatMap(({ worktrees }) => worktrees) ?? [];
   const added = sessions.list?.flatMap(({ folders }) => folders) ?? [];
-  const known = Boolean(sessions.list ?? sessions.error) && (used.length === 0 || Boolean(list ?? error));
+  const listed = sessions.error !== null || (sessions.list !== null && (shown === null || sessions.known.has(shown)));
+  const known = listed && (used.length === 0 || Boolean(list ?? error));
   return {
     // The longest comes first, as one may lie inside another.
     editable: [...added, ...used, ...others.map(({ folder }) => folder)].sort(

@@ -13,15 +13,14 @@ import { countRounds } from "./rounds";
 import type { ReviewScope } from "./scope";
 
 interface Props {
-  workspace: string;
   session: string | null;
   onOpenReview(scope: ReviewScope, path?: string): void;
 }
 
 /** The dialogs and commands of review, which do not depend on any view being open. */
-export function ReviewHost({ workspace, session, onOpenReview }: Props): ReactNode {
+export function ReviewHost({ session, onOpenReview }: Props): ReactNode {
   const { question, activity } = useFlow();
-  useCommands(session === null ? [] : commandsFor(workspace, session, onOpenReview));
+  useCommands(session === null ? [] : commandsFor(session, onOpenReview));
   // A question that nothing draws would hold up every later action.
   useEffect(() => () => useFlow.getState().question?.cancel(), []);
 
@@ -36,11 +35,11 @@ export function ReviewHost({ workspace, session, onOpenReview }: Props): ReactNo
   );
 }
 
-function commandsFor(workspace: string, session: string, open: Props["onOpenReview"]): Command[] {
+function commandsFor(session: string, open: Props["onOpenReview"]): Command[] {
   const pending: ReviewScope = { session, kind: "pending" };
 
   async function openLatest(): Promise<void> {
-    for (let round = await countRounds(workspace, session); round > 0; round--) {
+    for (let round = await countRounds(session); round > 0; round--) {
       const { files } = await call("review.changes", { session, round, pending_only: false });
       if (files.length > 0) return open({ session, kind: "round", round });
     }

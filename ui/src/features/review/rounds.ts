@@ -1,6 +1,5 @@
-import { call } from "../../api";
+import { readSession } from "../../kit/sessions";
 
-export async function countRounds(workspace: string, session: string): Promise<number> {
-  const sessions = await call("sessions.list", { workspace });
-  return sessions.find(({ id }) => id === session)?.rounds ?? 0;
+export async function countRounds(session: string): Promise<number> {
+  return (await readSession(session)).rounds;
 }

@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { askToNotify, call, type Event, notify, type Session } from "../../api";
+import { askToNotify, type Event, notify, type Session } from "../../api";
 import { countOf } from "../../kit/format";
 import { useNotices } from "../../kit/notices";
+import { readSession } from "../../kit/sessions";
 import { dismissToast, showToast, useToasts } from "../../kit/toast";
 
 const LONGEST_DETAIL = 160;
@@ -53,12 +54,9 @@ export function useAttention({ workspace, enabled, onScreen, onShow }: Attention
     if (event.type === "round_start" && !event.scripted) askToNotify();
     if (event.type !== "approval_asked" && event.type !== "round_end") return;
     if (event.session === onScreen && document.hasFocus()) return;
-    call("sessions.list", { workspace }).then(
-      (list) => {
-        // A subagent is not listed. Its parent asks for it.
-        const session = list.find(({ id }) => id === event.session);
-        if (session) tell(event, session);
-      },
+    readSession(event.session).then(
+      // A subagent's parent asks for it.
+      (session) => session.parent === null && tell(event, session),
       // The list of sessions shows this failure.
       () => {},
     );

@@ -1,13 +1,11 @@
 import { useEffect, useMemo, useState } from "react";
-import { call, type Event, type Session, toWireError, type WireError } from "../../api";
-import { coalesce } from "../../kit/coalesce";
+import type { Event, Session } from "../../api";
 import { useNotices } from "../../kit/notices";
+import { openShelves, type Shelves, type ShelvesState } from "./shelves";
 
-export interface Sessions {
-  /** Null until the first answer. Those that need the user come first, then those that run, then the newest. */
+export interface Sessions extends ShelvesState, Pick<Shelves, "readMore" | "reload"> {
+  /** The newest that are not archived, in the list's order, and the one on screen. Null until they are known. */
   list: Session[] | null;
-  error: WireError | null;
-  reload(): void;
 }
 
 const CHANGES_THE_LIST = new Set<Event["type"]>([
@@ -25,31 +23,37 @@ const CHANGES_THE_LIST = new Set<Event["type"]>([
   "subagent_ended",
 ]);
 
-const urgency = ({ needs_you, running }: Session): number => Number(needs_you) + Number(running);
-
 /** A workspace's sessions, kept up to date whichever process runs their rounds. */
-export function useSessions(workspace: string): Sessions {
-  const [state, setState] = useState<Omit<Sessions, "reload">>({ list: null, error: null });
+export function useSessions(workspace: string, shown: string | null): Sessions {
+  const [state, setState] = useState<ShelvesState>({ shelves: {}, known: new Map(), error: null });
+  const source = useMemo(() => openShelves(workspace, setState), [workspace]);
+  const unknown = shown !== null && !state.known.has(shown) ? shown : null;
 
-  const reload = useMemo(
-    () =>
-      coalesce(async () => {
-        try {
-          const list = await call("sessions.list", { workspace });
-          setState({ list: list.sort((one, other) => urgency(other) - urgency(one)), error: null });
-        } catch (thrown) {
-          setState((before) => ({ ...before, error: toWireError(thrown) }));
-        }
-      }),
-    [workspace],
-  );
+  useEffect(() => {
+    source.readMore("active");
+  }, [source]);
+  useEffect(() => {
+    if (unknown !== null) source.refresh(unknown);
+  }, [source, unknown]);
 
-  useEffect(reload, [reload]);
+  function reload(): void {
+    source.reload();
+    if (shown !== null) source.refresh(shown);
+  }
+
   useNotices((notice) => {
-    const ours = notice.type === "event" && notice.workspace === workspace;
-    const deleted = notice.type === "session_deleted" && notice.workspace === workspace;
-    if (notice.type === "lagged" || deleted || (ours && CHANGES_THE_LIST.has(notice.event.type))) reload();
+    if (notice.type === "lagged") reload();
+    else if (notice.type === "sessions_relinked" && notice.workspace === workspace) reload();
+    else if (notice.type === "session_deleted" && notice.workspace === workspace) source.forget(notice.session);
+    else if (notice.type === "event" && notice.workspace === workspace && CHANGES_THE_LIST.has(notice.event.type)) {
+      source.refresh(notice.event.session);
+    }
   });
 
-  return { ...state, reload };
+  const list = useMemo(() => {
+    const active = state.shelves.active?.sessions ?? null;
+    const own = shown !== null && state.known.get(shown);
+    return active && own && !active.includes(own) ? [...active, own] : active;
+  }, [state, shown]);
+  return { ...state, list, readMore: source.readMore, reload };
 }

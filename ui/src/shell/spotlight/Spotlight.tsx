@@ -4,11 +4,13 @@ import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { create } from "zustand";
+import { useHistorySearch, useTitleMatches } from "../../features/sessions";
 import { useOfferedCommands } from "../../kit/commands";
 import { matchesKeys } from "../../kit/keys";
 import { useHeldKeys } from "../../kit/useHeldKeys";
 import { runCommand } from "../keymap";
 import { type Entry, findEntries, type Places } from "./entries";
+import { historyEntries } from "./historyEntries";
 import { parseQuery } from "./query";
 import styles from "./Spotlight.module.css";
 import { useFileMatches } from "./useFileMatches";
@@ -58,11 +60,18 @@ function Finder({ initial, places }: { initial: string; places: Places | null })
   const query = parseQuery(typed);
   const paths = useFileMatches(places?.workspace, query.kind === "anything" ? query.text : null);
   const names = useSymbols(query, places);
-  const [error, behind] = [paths.error ?? names.error, paths.behind || names.behind];
-  const groups = findEntries(query, places, commands, paths.files, names.symbols).filter(
-    (group) => group.entries.length > 0,
+  const titles = useTitleMatches(places?.workspace, query.kind === "anything" ? query.text : "");
+  const past = places && query.kind === "history" ? { ...query, workspace: places.workspace } : null;
+  const history = useHistorySearch(
+    past?.text ? { workspace: past.everywhere ? undefined : past.workspace, text: past.text } : null,
   );
+  const found = past
+    ? historyEntries(past, past.workspace, history, openSpotlight)
+    : findEntries(query, places, commands, paths.files, names.symbols, titles.matches);
+  const groups = found.filter((group) => group.entries.length > 0);
   const entries = groups.flatMap((group) => group.entries);
+  const error = paths.error ?? names.error ?? history.error;
+  const behind = paths.behind || names.behind || history.behind || (titles.behind && entries.length === 0);
   const current = entries.find((entry) => entry.id === picked) ?? entries[0];
 
   useEffect(() => {
@@ -95,6 +104,7 @@ function Finder({ initial, places }: { initial: string; places: Places | null })
   else if (query.kind === "line" && !current) note = places?.activePath ? "Type a line number." : "Open a file first.";
   else if (query.kind === "fileSymbols" && !current && !places?.activePath) note = "Open a file first.";
   else if (query.kind === "symbols" && !current && query.text === "") note = "Type the name of a symbol.";
+  else if (past?.text === "") note = "Type any text of a message, a command or a result.";
   else if (!current) note = behind ? "Searching…" : "Nothing matches.";
 
   return (
@@ -113,7 +123,7 @@ function Finder({ initial, places }: { initial: string; places: Places | null })
           ref={input}
           value={typed}
           onValueChange={type}
-          placeholder="Files and sessions, or > commands, @ symbols here, # all symbols, : line"
+          placeholder="Files and sessions, or > commands, @ symbols here, # all symbols, : line, ? history"
         />
       </div>
       <Palette.List className={styles.list} label="Results" hidden={!current}>

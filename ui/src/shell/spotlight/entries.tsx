@@ -81,9 +81,10 @@ function symbolEntries(places: Places, symbols: FoundSymbol[], text: string, inF
   }));
 }
 
-function sessionEntry(places: Places, { id, title, updated }: Session): Entry {
+function sessionEntry(places: Places, { id, title, updated, archived }: Session): Entry {
   const icon = <MessagesSquare size={14} color="var(--muted)" aria-hidden />;
-  return { id: `session:${id}`, title, icon, aside: formatAge(updated), run: () => places.openSession(id) };
+  const detail = archived && "archived";
+  return { id: `session:${id}`, title, icon, detail, aside: formatAge(updated), run: () => places.openSession(id) };
 }
 
 function commandEntry(command: Command): Entry {
@@ -111,6 +112,7 @@ export function findEntries(
   commands: Command[],
   files: FileMatch[],
   symbols: FoundSymbol[],
+  olderSessions: Session[],
 ): EntryGroup[] {
   if (query.kind === "line") {
     const path = places?.activePath;
@@ -131,9 +133,10 @@ export function findEntries(
   }
 
   const toEntry = (match: FileMatch): Entry => fileEntry(places, match, query.line, query.column);
+  const older = olderSessions.filter(({ id }) => !places.sessions.some((listed) => listed.id === id));
   const sessions = {
     heading: "Sessions",
-    entries: fewThatHold(places.sessions, text).map((one) => sessionEntry(places, one)),
+    entries: fewThatHold([...places.sessions, ...older], text).map((one) => sessionEntry(places, one)),
   };
   if (text !== "") {
     const named = { heading: "Commands", entries: fewThatHold(rankCommands(commands, text), text).map(commandEntry) };

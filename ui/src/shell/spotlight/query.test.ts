@@ -9,6 +9,8 @@ test.each([
   ["src/a.ts:12:4", { kind: "anything", text: "src/a.ts", line: 12, column: 4 }],
   ["@ total", { kind: "fileSymbols", text: "total" }],
   ["#Cart::add", { kind: "symbols", text: "Cart::add" }],
+  ["?--force a.ts:12", { kind: "history", text: "--force a.ts:12", everywhere: false }],
+  ["?? ?.name", { kind: "history", text: "?.name", everywhere: true }],
   ["a.ts:", { kind: "anything", text: "a.ts" }],
   ["Theme: dark", { kind: "anything", text: "Theme: dark" }],
 ])("reads %j", (typed, query) => expect(parseQuery(typed)).toEqual(query));

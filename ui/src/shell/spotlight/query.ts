@@ -7,6 +7,7 @@ export type Query =
   | { kind: "commands"; text: string }
   | { kind: "fileSymbols"; text: string }
   | { kind: "symbols"; text: string }
+  | { kind: "history"; text: string; everywhere: boolean }
   | ({ kind: "line" } & Spot)
   | ({ kind: "anything"; text: string } & Spot);
 
@@ -21,6 +22,8 @@ export function parseQuery(input: string): Query {
   const typed = input.trim();
   const kind = PREFIXES[typed.charAt(0)];
   if (kind) return { kind, text: typed.slice(1).trim() };
+  const [marks] = /^\?\??/.exec(typed) ?? [];
+  if (marks) return { kind: "history", text: typed.slice(marks.length).trim(), everywhere: marks === "??" };
   const place = /:(\d*)(?::(\d*))?$/.exec(typed);
   const [line, column] = [place?.[1], place?.[2]].map((digits) => (digits ? Number(digits) : undefined));
   if (place?.index === 0) return { kind: "line", line, column };

@@ -61,7 +61,6 @@ function ScopedReview(props: ReviewViewProps): ReactNode {
   return (
     <div className={styles.view}>
       <Toolbar
-        workspace={workspace}
         scope={scope}
         changes={changes}
         mode={{ value: mode, set: setMode }}

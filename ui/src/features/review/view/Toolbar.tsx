@@ -20,7 +20,6 @@ export interface Setting<Value> {
 }
 
 interface Props {
-  workspace: string;
   scope: ReviewScope;
   changes: Changes | undefined;
   mode: Setting<DiffMode>;
@@ -69,7 +68,7 @@ export function Toolbar(props: Props): ReactNode {
   );
 }
 
-function ScopeMenu({ workspace, scope, onScopeChange }: Props): ReactNode {
+function ScopeMenu({ scope, onScopeChange }: Props): ReactNode {
   const { session } = scope;
   const current = roundOf(scope);
   const [count, setCount] = useState(current ?? 0);
@@ -77,7 +76,7 @@ function ScopeMenu({ workspace, scope, onScopeChange }: Props): ReactNode {
   const names = { round: `Round ${current}`, session: "Whole session", pending: "All pending" };
   return (
     <Menu
-      onOpenChange={(open) => open && countRounds(workspace, session).then(setCount, showError)}
+      onOpenChange={(open) => open && countRounds(session).then(setCount, showError)}
       trigger={
         <Button variant="ghost" className={styles.scope} aria-label={`Scope: ${names[scope.kind]}`}>
           {names[scope.kind]}

@@ -1,0 +1,63 @@
+import { FolderCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { call, type MovedProject } from "../../api";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { countOf, formatAge } from "../../kit/format";
+import { EmptyState, ErrorState, Loading } from "../../kit/states";
+import { showToast } from "../../kit/toast";
+import { useAnswer } from "../../kit/useAnswer";
+import styles from "./dialogs.module.css";
+import { useAttempt } from "./useAttempt";
+
+export function RelinkDialog({ workspace, onClose }: { workspace: string; onClose(): void }): ReactNode {
+  const { value: projects, error, reload } = useAnswer("sessions.moved", { workspace });
+  const { busy, failure, run } = useAttempt(onClose);
+
+  async function relink({ path }: MovedProject): Promise<void> {
+    const { sessions } = await call("sessions.relink", { workspace, from: path });
+    showToast({ message: `Relinked ${countOf(sessions, "session")}`, detail: `From ${path}` });
+  }
+
+  return (
+    <Dialog
+      open
+      onClose={onClose}
+      title="Relink a moved project"
+      description="If this folder was moved or renamed, choose where it used to be. Those sessions become this folder's, and their Undo acts on the files here."
+    >
+      {error ? (
+        <ErrorState error={error} onRetry={reload} />
+      ) : !projects ? (
+        <Loading />
+      ) : projects.length === 0 ? (
+        <EmptyState icon={FolderCheck} title="No project has moved">
+          Every folder that has sessions is still in its place.
+        </EmptyState>
+      ) : (
+        <ul aria-label="Folders that are gone">
+          {projects.map((project) => (
+            <li key={project.path} className={styles.project}>
+              <div>
+                <code>{project.path}</code>
+                <p className={styles.facts}>
+                  {countOf(project.sessions, "session")} · {formatAge(project.updated)}
+                  {project.likely && " · looks like this folder"}
+                </p>
+              </div>
+              <Button
+                variant={project.likely ? "primary" : "secondary"}
+                aria-label={`Relink ${project.path}`}
+                disabled={busy}
+                onClick={() => run(() => relink(project))}
+              >
+                Relink
+              </Button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {failure}
+    </Dialog>
+  );
+}
