@@ -10,21 +10,22 @@ import { runStep } from "./lib/run";
 import { setUp } from "./lib/setup";
 import { Problem, select } from "./lib/task";
 
-const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [--rows N] [--large]
+const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [--rows N] [--events N] [--large]
 
   GROUP          ${groups.map((group) => group.name).join(", ")} (default: all)
   --files N      the size of the generated tree (default: 50000)
   --megabytes N  the size of the long file, and of the long output (default: 1000)
   --rows N       the rows of the large table, of which a tenth is exported (default: 10000000)
+  --events N     the events of the large record, 200 to a session (default: 1000000)
   --large        once more in a tree ten times that size
 
-BELAY_BIN names a program to measure in place of a fresh release build.`;
+BELAY_BIN names a program to measure in place of a fresh release build, and BELAY_LOAD_RECORD its load_record example.`;
 
 /** With the two files that the rounds write, this is the most that Belay covers without asking. */
 const LARGEST_TREE = 499_998;
 
 export async function main(args: string[]): Promise<number> {
-  const { names, files, megabytes, rows, large } = readArguments(args);
+  const { names, files, megabytes, rows, events, large } = readArguments(args);
   const chosen = select(groups, names);
   const hasDatabases = chosen.some(({ name }) => name === "database");
   await setUp([git, gnuTime, bubblewrap, ripgrep, ...(hasDatabases ? databaseTools : [])]);
@@ -38,17 +39,21 @@ export async function main(args: string[]): Promise<number> {
     const example = ["--package", "belay-cli", "--package", "belay-code", "--example", "bare_parse"];
     await runStep(["cargo", "build", "--locked", "--release", ...example], "The bare parse did not build.");
   }
+  if (chosen.some(({ name }) => name === "record") && !process.env.BELAY_LOAD_RECORD) {
+    const example = ["--package", "belay-cli", "--package", "belay-trajectory", "--example", "load_record"];
+    await runStep(["cargo", "build", "--locked", "--release", ...example], "The record's loader did not build.");
+  }
 
   const tenfold = large ? [{ files: Math.min(files * 10, LARGEST_TREE), runs: 1 }] : [];
   const sizes = [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold];
-  const figures = await runGroups(chosen, sizes, megabytes, rows);
+  const figures = await runGroups(chosen, sizes, megabytes, rows, events);
   const count = (verdict: boolean): number => figures.filter((figure) => meetsTarget(figure) === verdict).length;
   console.log(`\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}\n`);
   console.log(`${table(figures)}\n\nTargets: ${count(true)} met, ${count(false)} missed`);
   return 0;
 }
 
-type Sizes = Record<"files" | "megabytes" | "rows", number>;
+type Sizes = Record<"files" | "megabytes" | "rows" | "events", number>;
 
 function readArguments(args: string[]): Sizes & { names: string[]; large: boolean } {
   try {
@@ -56,6 +61,7 @@ function readArguments(args: string[]): Sizes & { names: string[]; large: boolea
       files: { type: "string", default: "50000" },
       megabytes: { type: "string", default: "1000" },
       rows: { type: "string", default: "10000000" },
+      events: { type: "string", default: "1000000" },
       large: { type: "boolean", default: false },
     } as const;
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
@@ -68,6 +74,7 @@ function readArguments(args: string[]): Sizes & { names: string[]; large: boolea
       files: size("files"),
       megabytes: size("megabytes"),
       rows: Math.max(size("rows"), 1000),
+      events: Math.max(size("events"), 20_000),
       large: values.large,
     };
   } catch (error) {

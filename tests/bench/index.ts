@@ -8,13 +8,15 @@ import type { Figure } from "./figures";
 import { git } from "./git";
 import { capture, edit, scan, type Trees, undo } from "./history";
 import { map } from "./map";
+import { mcp } from "./mcp";
+import { record } from "./record";
 import { idle, memory, start, step } from "./round";
 import { long, sessions } from "./sessions";
 import { request, search, tail } from "./tools";
 import { withTree } from "./tree";
 
 export type Group =
-  | { name: string; inSmallTree(small: World, megabytes: number, rows: number): Promise<Figure[]> }
+  | { name: string; inSmallTree(small: World, megabytes: number, rows: number, events: number): Promise<Figure[]> }
   | { name: string; inLargeTree(trees: Trees): Promise<Figure[]> };
 
 export const groups: Group[] = [
@@ -36,7 +38,9 @@ export const groups: Group[] = [
   { name: "output", inSmallTree: output },
   { name: "editor", inSmallTree: editor },
   { name: "map", inSmallTree: map },
+  { name: "mcp", inSmallTree: mcp },
   { name: "database", inSmallTree: database },
+  { name: "record", inSmallTree: record },
   { name: "git", inLargeTree: git },
 ];
 
@@ -47,12 +51,13 @@ export function runGroups(
   sizes: { files: number; runs: number }[],
   megabytes: number,
   rows: number,
+  events: number,
 ): Promise<Figure[]> {
   return withTree(SMALL_TREE, async (small) => {
     const figures: Figure[] = [];
     for (const group of chosen.filter((one) => "inSmallTree" in one)) {
       announce(group.name);
-      figures.push(...(await group.inSmallTree(small, megabytes, rows)));
+      figures.push(...(await group.inSmallTree(small, megabytes, rows, events)));
     }
     const inLarge = chosen.filter((one) => "inLargeTree" in one);
     for (const size of inLarge.length > 0 ? sizes : []) {
