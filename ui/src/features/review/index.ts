@@ -4,7 +4,7 @@ export * as reviewActions from "./actions";
 export { usePendingFiles } from "./changes";
 export { restoreCheckpoint } from "./flows/checkpoint";
 export { redo } from "./flows/redo";
-export { undo } from "./flows/undo";
+export { restoreToStep, undo } from "./flows/undo";
 export { ReviewHost } from "./ReviewHost";
 export { RoundCard } from "./RoundCard";
 export { type ReviewScope, reviewTitle } from "./scope";

@@ -29,6 +29,8 @@ interface Props {
   label: string;
   files: readonly DiffFile[];
   mode: DiffMode;
+  /** No line is folded away at first. */
+  whole?: boolean;
   renderHeader(path: string): ReactNode;
   renderHunkActions?(path: string, hunk: number): ReactNode;
   footer?: ReactNode;
@@ -55,7 +57,9 @@ const filesAhead = 2;
 export function DiffList(props: Props): ReactNode {
   const { files, mode, current, selection = null, onNear } = props;
   const scroller = useRef<HTMLElement>(null);
-  const [unfolded, setUnfolded] = useState<ReadonlyMap<string, readonly Span[]>>(new Map());
+  const [unfolded, setUnfolded] = useState<ReadonlyMap<string, readonly Span[]>>(
+    () => new Map(props.whole ? files.map(({ path }) => [path, [{ start: 0, end: Infinity }]]) : []),
+  );
   const annotated = props.annotation ? selection : null;
   const list = useMemo(() => new RowList(files, mode, unfolded, annotated), [files, mode, unfolded, annotated]);
   const { virtualizer, drawn, visiblePlaces } = useRowWindow(scroller, list, mode, props.reveal ?? null);

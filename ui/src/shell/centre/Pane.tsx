@@ -1,15 +1,17 @@
 import { type DragEvent, type ReactNode, useEffect, useId, useState } from "react";
 import type { WorkspaceInfo } from "../../api";
 import { AgentsView } from "../../features/agents";
+import { BrowserView } from "../../features/browser";
 import { DatabasePane, type DatabaseTab, isDatabaseTab, openDatabaseFile } from "../../features/database";
 import { EditorPane } from "../../features/editor";
 import { ServersPage } from "../../features/language";
-import { ReviewView } from "../../features/review";
+import { ReviewView, restoreToStep } from "../../features/review";
 import { SettingsView } from "../../features/settings";
 import { GitDiffView, GitLogView, type GitTab, isGitTab } from "../../features/source-control";
+import { TrajectoryView } from "../../features/trajectory";
 import type { Command } from "../../kit/commands";
 import { Boundary } from "../Boundary";
-import { setTrust } from "../workspace";
+import { openWorkspace, setTrust } from "../workspace";
 import type { TabInPane } from "./actions";
 import styles from "./Centre.module.css";
 import { focusTabOf } from "./commands";
@@ -28,16 +30,18 @@ export interface PaneProps {
   shown: boolean;
   menuOf(tab: TabInPane): Command[][];
   onComment(text: string): void;
+  onShowSession(session: string): void;
 }
 
 const isView = (tab: Tab): tab is DatabaseTab | GitTab => isDatabaseTab(tab) || isGitTab(tab);
 
-export function Pane({ id, workspace, model, shown, menuOf, onComment }: PaneProps): ReactNode {
+export function Pane({ id, workspace, model, shown, menuOf, onComment, onShowSession }: PaneProps): ReactNode {
   const { grid, actions } = model;
   const tabs = tabsOf(grid, id);
   const active = shownTab(grid, id);
   const inFront = id === activePane(grid);
   const review = tabs.list.find((tab) => tab.kind === "review");
+  const trajectory = tabs.list.find((tab) => tab.kind === "trajectory");
   const panelId = useId();
   const [zone, setZone] = useState<Side | "whole" | null>(null);
   const kind = active?.kind;
@@ -129,6 +133,32 @@ export function Pane({ id, workspace, model, shown, menuOf, onComment }: PanePro
               onScopeChange={actions.openReview}
               onOpenFile={actions.openFile}
               onComment={onComment}
+            />,
+          )}
+        {trajectory &&
+          layer(
+            "trajectory",
+            "The trajectory",
+            <TrajectoryView
+              key={trajectory.session}
+              workspace={workspace.path}
+              session={trajectory.session}
+              spot={model.trajectorySpot}
+              shown={kind === "trajectory" && shown}
+              active={hasKeys("trajectory")}
+              onRestore={restoreToStep}
+              onShowSession={onShowSession}
+              onOpenWorkspace={openWorkspace}
+            />,
+          )}
+        {tabs.recent.includes("browser") &&
+          layer(
+            "browser",
+            "The browser",
+            <BrowserView
+              shown={kind === "browser" && shown}
+              focus={model.viewFocus?.id === "browser" ? model.viewFocus : null}
+              onEnter={() => actions.enter(id)}
             />,
           )}
         {tabs.recent.includes("settings") &&

@@ -1,4 +1,4 @@
-import { Bot, FileDiff, GitCompareArrows, GitGraph, Settings } from "lucide-react";
+import { Bot, FileDiff, GitCompareArrows, GitGraph, Globe, Route, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { DatabaseTabIcon, isDatabaseTab } from "../../features/database";
 import { reviewTitle } from "../../features/review";
@@ -11,12 +11,22 @@ export function tabTitle(tab: Tab): string {
   if (tab.kind === "file") return baseName(tab.path);
   if (isDatabaseTab(tab)) return tab.title;
   if (isGitTab(tab)) return gitTabTitle(tab);
-  return tab.kind === "review" ? reviewTitle(tab.scope) : { settings: "Settings", agents: "Agents" }[tab.kind];
+  return tab.kind === "review"
+    ? reviewTitle(tab.scope)
+    : { trajectory: "Trajectory", browser: "Browser", settings: "Settings", agents: "Agents" }[tab.kind];
 }
 
 export function TabIcon({ tab }: { tab: Tab }): ReactNode {
   if (tab.kind === "file") return <FileIcon path={tab.path} />;
   if (isDatabaseTab(tab)) return <DatabaseTabIcon tab={tab} />;
-  const Icon = { review: GitCompareArrows, diff: FileDiff, log: GitGraph, settings: Settings, agents: Bot }[tab.kind];
+  const Icon = {
+    review: GitCompareArrows,
+    diff: FileDiff,
+    log: GitGraph,
+    trajectory: Route,
+    browser: Globe,
+    settings: Settings,
+    agents: Bot,
+  }[tab.kind];
   return <Icon size={14} aria-hidden />;
 }

@@ -8,6 +8,7 @@ import { isAbsolute, pathBelow } from "../../kit/format";
 import { isWithin } from "../../kit/notices";
 import type { Manner, Place } from "../../kit/places";
 import { showToast } from "../../kit/toast";
+import type { TrajectorySpot } from "../../kit/trajectory";
 import { changeLayout } from "../layout";
 import {
   activePane,
@@ -42,9 +43,10 @@ export interface Requests {
   closing: { pane: string; tab: FileTab | DatabaseTab }[];
   /** For the active pane. */
   fileReveal: Reveal | null;
-  /** The query, table, diff or log that should take the focus. */
+  /** The query, table, diff, log or address bar that should take the focus. */
   viewFocus: { id: string } | null;
   reviewPath: string | undefined;
+  trajectorySpot: TrajectorySpot | null;
   settingsReveal: { section: SettingsSection } | null;
 }
 
@@ -53,6 +55,7 @@ export const NO_REQUESTS: Requests = {
   fileReveal: null,
   viewFocus: null,
   reviewPath: undefined,
+  trajectorySpot: null,
   settingsReveal: null,
 };
 
@@ -64,6 +67,11 @@ export interface TabActions {
   openReview(scope: ReviewScope, path?: string): void;
   openSettings(section?: SettingsSection): void;
   openAgents(): void;
+  /** With `focus` its address bar takes the keys. Without, it opens beside a text that is being typed in. */
+  openBrowser(focus: boolean): void;
+  openTrajectory(spot: TrajectorySpot): void;
+  /** The Trajectory tab, if there is one, is now this session's. */
+  followSession(session: string): void;
   openView(tab: DatabaseTab | GitTab, preview?: boolean): void;
   /** With `focus`, a file's text takes the focus. */
   select(pane: string, tab: Tab, focus: boolean): void;
@@ -192,6 +200,29 @@ export function tabActions(
       request({ settingsReveal: section ? { section } : null });
     },
     openAgents: () => travel((grid) => opened(grid, { kind: "agents" }), null),
+    openBrowser(focus) {
+      const tab: Tab = { kind: "browser" };
+      const typing = !focus && document.activeElement?.closest("[data-pane] .cm-editor");
+      function open(grid: Grid): Grid {
+        if (!typing) return opened(grid, tab);
+        const pane = activePane(grid);
+        const elsewhere = panesWith(grid, tab).some((holder) => holder !== pane);
+        return focused(elsewhere ? opened(grid, tab) : placed(grid, tab, { pane, side: "right" }), pane);
+      }
+      travel(open, typing ? {} : null);
+      if (focus) request({ viewFocus: { id: "browser" } });
+    },
+    openTrajectory(spot) {
+      travel((grid) => opened(grid, { kind: "trajectory", session: spot.session }), null);
+      request({ trajectorySpot: spot });
+    },
+    followSession(session) {
+      const isOther = (tab: Tab): boolean => tab.kind === "trajectory" && tab.session !== session;
+      const follow = (tab: Tab): Tab => (isOther(tab) ? { kind: "trajectory", session } : tab);
+      changeGrid((grid) =>
+        changedEverywhere(grid, (tabs) => (tabs.list.some(isOther) ? { ...tabs, list: tabs.list.map(follow) } : tabs)),
+      );
+    },
     openView: (tab, preview) => travel((grid) => opened(grid, tab, undefined, preview), preview ? null : {}),
     select(pane, tab, focus) {
       const activate = (grid: Grid): Grid => changed(grid, pane, (tabs) => activated(tabs, tabId(tab)));

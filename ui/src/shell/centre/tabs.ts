@@ -18,7 +18,14 @@ export function addressOf(workspace: string, { path, folder }: FileTab): AtPath 
 }
 
 export type Tab =
-  FileTab | DatabaseTab | GitTab | { kind: "review"; scope: ReviewScope } | { kind: "settings" } | { kind: "agents" };
+  | FileTab
+  | DatabaseTab
+  | GitTab
+  | { kind: "review"; scope: ReviewScope }
+  | { kind: "trajectory"; session: string }
+  | { kind: "browser" }
+  | { kind: "settings" }
+  | { kind: "agents" };
 
 /** `recent` holds the ids of exactly the tabs in `list`, the active one first. */
 export interface Tabs {

@@ -49,7 +49,9 @@ export function useTabs(workspace: string, folders: readonly string[]): TabsMode
 
   useNotices((notice) => {
     if (notice.type !== "session_deleted") return;
-    const gone = (tab: Tab): boolean => tab.kind === "review" && tab.scope.session === notice.session;
+    const gone = (tab: Tab): boolean =>
+      (tab.kind === "review" && tab.scope.session === notice.session) ||
+      (tab.kind === "trajectory" && tab.session === notice.session);
     changeGrid((before) => changedEverywhere(before, (tabs) => withoutTabs(tabs, gone)));
     trail.revise((stop) => (gone(stop.tab) ? null : stop));
   });

@@ -16,13 +16,15 @@ export interface Plan {
 
 interface Props {
   first: Plan;
+  /** The step of the trajectory that it goes back to. */
+  stepName?: string;
   laterRounds: readonly number[];
   background: readonly ChangedFile[];
   answer(plan: Plan | null): void;
 }
 
 /** Every change of an option is tried as a dry run, so the list is what the button will do. */
-export function UndoDialog({ first, laterRounds, background, answer }: Props): ReactNode {
+export function UndoDialog({ first, stepName, laterRounds, background, answer }: Props): ReactNode {
   const [request, setRequest] = useState(first.request);
   const [plan, setPlan] = useState(first);
   const [error, setError] = useState<WireError | null>(null);
@@ -49,17 +51,18 @@ export function UndoDialog({ first, laterRounds, background, answer }: Props): R
   const { files, conflicts, kept_files: kept } = plan.dryRun;
   const count = new Set([...files, ...conflicts].map(({ path }) => path)).size;
   const empty = changedNothing(plan.dryRun) && conflicts.length === 0;
-  const verb = request.include_kept ? "Revert" : "Undo";
+  const verb = stepName ? "Restore" : request.include_kept ? "Revert" : "Undo";
   const round = request.round ?? (request.all ? undefined : first.dryRun.rounds[0]);
   const whole = round === undefined ? "this session's changes" : `round ${round}`;
+  const subject = request.paths?.length === 1 ? baseName(request.paths[0] ?? "") : whole;
   const hasCommands = first.request.exclude_commands || first.dryRun.files.some((file) => file.by === "command");
 
   return (
     <Dialog
       open
       onClose={() => answer(null)}
-      title={`${verb} ${request.paths?.length === 1 ? baseName(request.paths[0] ?? "") : whole}?`}
-      description="Your own edits stay, and Redo brings the changes back."
+      title={stepName ? `Restore the files to ${stepName}?` : `${verb} ${subject}?`}
+      description={`${stepName ? "The conversation and your" : "Your"} own edits stay, and Redo brings the changes back.`}
       footer={
         <>
           <Button onClick={() => answer(null)}>Cancel</Button>

@@ -12,20 +12,31 @@ let latestUndo: UndoReport | null = null;
 
 /** Applies at once unless the dry run shows something that the user may not expect. */
 export async function undo(request: Undo): Promise<void> {
-  await perform("Undoing…", request, async () => {
-    const sender = offeringToStop("undo");
-    const send = (request: Undo): Promise<UndoReport | null> =>
-      sender((stop_round) => call("review.undo", { ...request, stop_round }));
+  await perform("Undoing…", request, () => takeBack(request));
+}
 
-    await flushBuffers();
-    const dryRun = await send({ ...request, dry_run: true });
-    const plan = dryRun && (await confirm({ request, dryRun }));
-    if (!plan) return;
-    const agreed = withinDryRun(plan);
-    const foreseen = afterStopping(plan.dryRun, agreed.stop_jobs);
-    const report = await settle("Undo", foreseen, (resolutions) => send({ ...agreed, resolutions }));
-    if (report) announce(plan.request, report);
-  });
+/** Takes back all that the session changed after a step, such as "step 11". It asks first, and says whether it did. */
+export async function restoreToStep(session: string, step: string, stepName: string): Promise<boolean> {
+  const request = { session, after_step: step, include_kept: true };
+  return (await perform("Restoring…", request, () => takeBack(request, stepName))) ?? false;
+}
+
+async function takeBack(request: Undo, stepName?: string): Promise<boolean> {
+  const sender = offeringToStop(stepName ? "restore" : "undo");
+  const send = (request: Undo): Promise<UndoReport | null> =>
+    sender((stop_round) => call("review.undo", { ...request, stop_round }));
+
+  await flushBuffers();
+  const dryRun = await send({ ...request, dry_run: true });
+  const plan = dryRun && (await confirm({ request, dryRun }, stepName));
+  if (!plan) return false;
+  const agreed = withinDryRun(plan);
+  const foreseen = afterStopping(plan.dryRun, agreed.stop_jobs);
+  const report = await settle(stepName ? "Revert" : "Undo", foreseen, (resolutions) =>
+    send({ ...agreed, resolutions }),
+  );
+  if (report) announce(plan.request, report, stepName);
+  return report !== null;
 }
 
 /** A running round may change files after the dry run, and the user has not agreed to undo those. */
@@ -36,7 +47,7 @@ function withinDryRun({ request, dryRun }: Plan): Undo {
     : request;
 }
 
-async function confirm(plan: Plan): Promise<Plan | null> {
+async function confirm(plan: Plan, stepName: string | undefined): Promise<Plan | null> {
   const { request, dryRun } = plan;
   const laterRounds = dryRun.rounds.filter((round) => round > (request.round ?? Infinity));
   const found = await Promise.all([backgroundFiles(plan), rewrittenInBackground(plan)]);
@@ -45,11 +56,11 @@ async function confirm(plan: Plan): Promise<Plan | null> {
   if (background.length > 0) refreshChanges();
   // Going through hunks and files one by one must not ask each time, so there only a job's own file does.
   const singled = Boolean(request.hunks?.length || request.paths?.length) && !request.include_background;
-  const offersStop =
-    dryRun.running_jobs.length > 0 && !singled && !(changedNothing(dryRun) && dryRun.conflicts.length === 0);
-  if (laterRounds.length === 0 && dryRun.kept_files === 0 && background.length === 0 && !offersStop) return plan;
+  const hasWork = !changedNothing(dryRun) || dryRun.conflicts.length > 0;
+  const asks = hasWork && (stepName !== undefined || (dryRun.running_jobs.length > 0 && !singled));
+  if (laterRounds.length === 0 && dryRun.kept_files === 0 && background.length === 0 && !asks) return plan;
   return ask<Plan>((answer) => (
-    <UndoDialog first={plan} laterRounds={laterRounds} background={background} answer={answer} />
+    <UndoDialog first={plan} stepName={stepName} laterRounds={laterRounds} background={background} answer={answer} />
   ));
 }
 
@@ -73,10 +84,10 @@ async function rewrittenInBackground({ request, dryRun }: Plan): Promise<Changed
   return wider.files.filter((file) => conflicts(dryRun, file) && !conflicts(wider, file));
 }
 
-function announce(request: Undo, report: UndoReport): void {
+function announce(request: Undo, report: UndoReport, stepName: string | undefined): void {
   const detail = detailOf(report);
   if (changedNothing(report)) {
-    showToast({ message: "Nothing was undone", detail });
+    showToast({ message: stepName ? `There is nothing to take back after ${stepName}` : "Nothing was undone", detail });
     return;
   }
   latestUndo = report;
@@ -85,6 +96,8 @@ function announce(request: Undo, report: UndoReport): void {
   // A plain redo reverses the latest undo, which an older toast does not speak of.
   const run = (): Promise<void> =>
     redo(latestUndo === report ? { session } : { session, round, all: round === undefined, paths });
-  const message = `Undid ${request.hunks?.length ? "a hunk of " : ""}${subjectOf(report)}`;
+  const message = stepName
+    ? `Restored ${subjectOf(report)} to ${stepName}`
+    : `Undid ${request.hunks?.length ? "a hunk of " : ""}${subjectOf(report)}`;
   showToast({ message, detail, action: { label: "Redo", run } });
 }

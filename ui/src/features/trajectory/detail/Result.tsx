@@ -1,0 +1,64 @@
+import { memo, type ReactNode, useState } from "react";
+import type { StepDetail } from "../../../api";
+import { Coloured } from "../../../kit/Coloured";
+import { OriginalDialog } from "../../../kit/OriginalDialog";
+import { terminalLines, withoutColour } from "../../../kit/terminalText";
+import { revealHidden } from "../../../kit/wording";
+import { isCommand, statusOf } from "../steps";
+import styles from "./Detail.module.css";
+
+/** Each change of colour is a node, so longer output is shown without them. */
+const COLOURED_LENGTH = 60_000;
+
+const Printed = memo(function Printed({ text }: { text: string }): ReactNode {
+  const shown = terminalLines(text).join("\n");
+  return <Coloured text={shown.length > COLOURED_LENGTH ? withoutColour(shown) : shown} />;
+});
+
+export function Result({ session, detail: { step, events } }: { session: string; detail: StepDetail }): ReactNode {
+  const [showsOriginal, setShowsOriginal] = useState(false);
+  const [asSent, setAsSent] = useState(false);
+  const end = events.find((event) => event.type === "call_end");
+  const typed = events.find((event) => event.type === "typed_end");
+  const pieces = events.flatMap((event) => (event.type === "call_output" ? event.text : []));
+  const output = end ? end.detail.output : (typed?.output ?? pieces.join(""));
+  const sent = end?.result ?? typed?.for_model ?? undefined;
+  const text = (asSent ? sent : output) || sent;
+  const { image, original } = end?.detail ?? {};
+  const command = events.find((event) => event.type === "typed_start")?.text ?? step.subject;
+  const status = statusOf(step);
+  const silence =
+    status === "waiting" ? "It has not begun." : status === "running" ? "No output yet." : "There was no output.";
+
+  return (
+    <>
+      {isCommand(step) && <pre className={styles.command}>{revealHidden(command)}</pre>}
+      {((output && sent) || original) && (
+        <p className={styles.links}>
+          {output && sent && (
+            <button type="button" onClick={() => setAsSent(!asSent)}>
+              {asSent ? "Show it as it was printed" : "Show it as the model was sent it"}
+            </button>
+          )}
+          {original && (
+            <button type="button" onClick={() => setShowsOriginal(true)}>
+              Show the full text
+            </button>
+          )}
+        </p>
+      )}
+      {text ? <Printed text={text} /> : <p className={styles.remark}>{silence}</p>}
+      {image?.data && (
+        <img className={styles.image} src={`data:${image.media_type};base64,${image.data}`} alt={step.subject} />
+      )}
+      {showsOriginal && original && (
+        <OriginalDialog
+          session={step.subagent ?? session}
+          id={original}
+          title={step.subject}
+          onClose={() => setShowsOriginal(false)}
+        />
+      )}
+    </>
+  );
+}

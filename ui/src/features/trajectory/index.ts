@@ -1,0 +1,3 @@
+import { onDemand } from "../../kit/onDemand";
+
+export const TrajectoryView = onDemand(async () => (await import("./TrajectoryView")).TrajectoryView);
