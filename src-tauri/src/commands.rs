@@ -58,6 +58,15 @@ pub async fn open_link(url: String) -> Result<(), Error> {
     open::that_detached(url.as_str()).map_err(|error| refused(error.to_string()))
 }
 
+#[tauri::command]
+pub async fn open_page_window(handle: tauri::AppHandle, url: String) -> Result<(), Error> {
+    let url = Url::parse(&url).ok().filter(|url| url.has_host() && crate::window::is_web_page(url));
+    let url = url.ok_or_else(|| {
+        Error::new(ErrorCode::BadRequest, "That is not a web address.", "Give one that begins with http.")
+    })?;
+    crate::window::open_page(&handle, url).map_err(Error::internal)
+}
+
 type Answer = Box<dyn FnOnce(Option<FilePath>) + Send>;
 
 async fn pick(window: &Window, title: String, show: impl FnOnce(FileDialogBuilder<Wry>, Answer)) -> Option<String> {

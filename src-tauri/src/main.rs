@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use belay_app::App;
 use commands::Desktop;
+use tauri::ipc::Invoke;
 use tauri::{Manager, RunEvent};
 
 fn main() -> ExitCode {
@@ -22,21 +23,35 @@ fn main() -> ExitCode {
         eprintln!("There is no display to open a window on. `belay serve` gives the same window in a browser.");
         return ExitCode::FAILURE;
     }
+    let answer: fn(Invoke) -> bool = tauri::generate_handler![
+        commands::rpc,
+        commands::subscribe,
+        commands::open_link,
+        commands::open_page_window,
+        commands::pick_folder,
+        commands::pick_file,
+        commands::pick_save_path,
+        commands::notify,
+        commands::set_zoom
+    ];
     let built = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Desktop::new(App::open(folder)))
-        .invoke_handler(tauri::generate_handler![
-            commands::rpc,
-            commands::subscribe,
-            commands::open_link,
-            commands::pick_folder,
-            commands::pick_file,
-            commands::pick_save_path,
-            commands::notify,
-            commands::set_zoom
-        ])
-        .setup(|tauri| Ok(window::open(tauri.handle())?))
+        .invoke_handler(move |invoke| {
+            // Tauri itself refuses a page from the web, in any window. This holds whatever a page's address is.
+            if invoke.message.webview_ref().label() != window::MAIN {
+                invoke.resolver.reject("Only Belay's own window has commands.");
+                return true;
+            }
+            answer(invoke)
+        })
+        .setup(|tauri| {
+            if let Some(app) = tauri.state::<Desktop>().app().ok().filter(|_| cfg!(target_os = "macos")) {
+                tauri::async_runtime::spawn(window::hide_during_automation(tauri.handle().clone(), app));
+            }
+            Ok(window::open(tauri.handle())?)
+        })
         .build(tauri::generate_context!());
     match built {
         Ok(tauri) => {

@@ -1,20 +1,79 @@
-use tauri::{AppHandle, Url, WebviewUrl, WebviewWindowBuilder};
+use std::sync::Arc;
+
+use belay_app::App;
+use belay_protocol::Notice;
+use tauri::webview::{NewWindowResponse, PageLoadEvent};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
+
+pub const MAIN: &str = "main";
 
 pub fn open(handle: &AppHandle) -> tauri::Result<()> {
-    WebviewWindowBuilder::new(handle, "main", WebviewUrl::default())
+    let window = WebviewWindowBuilder::new(handle, MAIN, WebviewUrl::default())
         .title("Belay")
         .inner_size(1440.0, 900.0)
         .min_inner_size(960.0, 600.0)
         .prevent_overflow()
         // The page takes dropped files itself, as it does in a browser.
         .disable_drag_drop_handler()
-        .on_navigation(is_own_page)
+        // WebKit asks this about the Browser panel's frame too, and does not say which it is.
+        .on_navigation(|url| is_own_page(url) || (!cfg!(windows) && is_web_page(url)))
+        .on_page_load(|window, load| {
+            if load.event() == PageLoadEvent::Started && !is_own_page(load.url()) {
+                let _ = Url::parse("tauri://localhost").map(|own| window.navigate(own));
+            }
+        })
         .on_document_title_changed(|window, title| drop(window.set_title(&title)))
+        .build()?;
+    let handle = handle.clone();
+    window.on_window_event(move |event| {
+        if matches!(event, WindowEvent::Destroyed) {
+            handle.exit(0);
+        }
+    });
+    Ok(())
+}
+
+/// For a site that refuses to be framed. No command answers this window, and it shares no storage with Belay's.
+pub fn open_page(handle: &AppHandle, url: Url) -> tauri::Result<()> {
+    let label = (1..).map(|number| format!("page-{number}")).find(|label| handle.get_webview_window(label).is_none());
+    WebviewWindowBuilder::new(handle, label.unwrap_or_default(), WebviewUrl::External(url.clone()))
+        .title(url.origin().ascii_serialization())
+        .inner_size(1200.0, 800.0)
+        .prevent_overflow()
+        .incognito(true)
+        .disable_drag_drop_handler()
+        .on_navigation(is_web_page)
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        // It has no address bar, so its title says where it is.
+        .on_page_load(|window, load| drop(window.set_title(&load.url().origin().ascii_serialization())))
         .build()
         .map(drop)
 }
 
-/// Any page in this window could call the method table, so it never shows another.
 fn is_own_page(url: &Url) -> bool {
     url.scheme() == "tauri" || (cfg!(windows) && url.host_str() == Some("tauri.localhost"))
+}
+
+pub fn is_web_page(url: &Url) -> bool {
+    // On Windows, Tauri's own protocols are hosts of this form.
+    let is_tauris = matches!(url.host_str(), Some("tauri.localhost" | "ipc.localhost"));
+    matches!(url.scheme(), "http" | "https" | "about") && !is_tauris
+}
+
+/// The window would cover what an agent is driving. This does not depend on the page, which may be reloading.
+pub async fn hide_during_automation(handle: AppHandle, app: Arc<App>) {
+    let (mut notices, mut is_hidden) = (app.own_notices(), false);
+    while let Some(notice) = notices.next().await {
+        let hides = match *notice {
+            Notice::DesktopControl { active } => active,
+            Notice::Lagged => false,
+            _ => continue,
+        };
+        if let Some(window) =
+            handle.get_webview_window(MAIN).filter(|_| std::mem::replace(&mut is_hidden, hides) != hides)
+        {
+            // A window that cannot be shown or hidden is being closed.
+            let _ = if hides { window.hide() } else { window.show() };
+        }
+    }
 }

@@ -217,14 +217,14 @@ impl<'round> Call<'round> {
             if question.is_none() {
                 self.begin().await?;
             }
-            let (context, work, tool, pending) =
-                (self.context.clone(), work.clone(), self.tool().to_owned(), question.take());
+            let (context, work, origin, pending) =
+                (self.context.clone(), work.clone(), self.context.origin(self.tool(), self.id()), question.take());
             let attempt = blocking(move || {
                 let (seen, masks) = (context.knowledge.lock().versions.clone(), context.host.masks().now());
                 let license = context.agent.license_headers.then_some(&context.license);
                 let mut editor = Editor::new(
                     &context.roots,
-                    Writer::Model(ModelRules { origin: context.origin(&tool), seen: &seen, masks: &masks, license }),
+                    Writer::Model(ModelRules { origin, seen: &seen, masks: &masks, license }),
                 );
                 let outcome = work(&mut editor)?;
                 let own_settings =
@@ -317,7 +317,7 @@ impl<'round> Call<'round> {
         label: &str,
         watch: Watch,
     ) -> Result<Result<CommandStep, HistoryError>, Halt> {
-        let (history, origin) = (history.clone(), self.context.origin(label));
+        let (history, origin) = (history.clone(), self.context.origin(label, self.id()));
         let watch = if self.surroundings.without_cover.load(Relaxed) { Watch::Not } else { watch };
         let mut opening = spawn_blocking(move || match watch {
             Watch::Call(timeout) => history.open_command(origin, timeout),

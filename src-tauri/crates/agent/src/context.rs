@@ -28,6 +28,8 @@ pub struct Context {
     /// Whose changes and jobs its own are: for a subagent, those of its parent.
     pub session: String,
     pub round: u32,
+    /// Its own session, if it is a subagent.
+    pub subagent: Option<String>,
     pub stop: CancellationToken,
     pub agent_name: String,
     pub agent: AgentDefinition,
@@ -49,8 +51,9 @@ pub struct Context {
 }
 
 impl Context {
-    pub(crate) fn origin(&self, label: &str) -> Origin {
-        Origin { session: self.session.clone(), round: self.round, label: label.to_owned() }
+    pub(crate) fn origin(&self, label: &str, call: &str) -> Origin {
+        let call = Some(belay_protocol::call_key(self.subagent.as_deref(), call));
+        Origin { session: self.session.clone(), round: self.round, label: label.to_owned(), call }
     }
 
     /// Stores the whole of a result, and returns its id.

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use belay_agent::{Jobs, Terminals};
 use belay_code::ServerSettings;
 use belay_process::Masks;
 use belay_protocol::{AgentDefinition, Error, ErrorCode, Event, EventBody, Session};
+use belay_trajectory::Index;
 use parking_lot::Mutex;
 
 use crate::Result;
@@ -16,6 +17,7 @@ use crate::masked_values::MaskedValues;
 use crate::models::LocalModels;
 use crate::open_workspaces::OpenWorkspaces;
 use crate::origins::Origins;
+use crate::replay::Replay;
 use crate::rounds::Controls;
 use crate::secrets::{Secrets, add_key_mask};
 use crate::settings::key_variable;
@@ -25,10 +27,15 @@ use crate::traces::Traces;
 /// A command gets two seconds to end, and its closing scan the rest.
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(10);
 
+const INDEXING_TIME: Duration = Duration::from_secs(1);
+
 /// One Belay process. Any number of them may share a data folder.
 pub struct App {
     pub(crate) folders: Folders,
     pub(crate) feed: Arc<Feed>,
+    pub(crate) index: Arc<Index>,
+    /// With its session, and the last event of the record when it was made.
+    pub(crate) last_replay: Mutex<Option<((String, u64), Arc<Replay>)>>,
     pub(crate) controls: Arc<Controls>,
     pub(crate) workspaces: OpenWorkspaces,
     pub(crate) jobs: Arc<Jobs>,
@@ -67,6 +74,8 @@ impl App {
         outlet.get_or_init(|| Arc::downgrade(&feed));
         Ok(Arc::new(Self {
             workspaces: OpenWorkspaces::new(folders.clone(), feed.clone()),
+            index: Arc::new(Index::of(&feed.record)),
+            last_replay: Mutex::default(),
             secrets: Secrets::new(&folders),
             connections: Connections::new(&folders),
             databases: Arc::default(),
@@ -92,6 +101,11 @@ impl App {
         notices
     }
 
+    /// This process's own, for a listener that shows no problems.
+    pub fn own_notices(&self) -> Notices {
+        self.feed.listen()
+    }
+
     /// Problems that no subscriber was there to hear.
     pub fn take_problems(&self) -> Vec<Error> {
         self.feed.take_problems()
@@ -113,10 +127,20 @@ impl App {
             for open in self.workspaces.all() {
                 open.servers.stop(None, false).await;
             }
+            if self.controls.has_run_any() {
+                let _ = self.index_latest().await;
+            }
             closing.await
         };
         // What outlasts this is killed with this process, and closed as interrupted by the next.
         let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, ending).await;
+    }
+
+    /// Brings the search index up to date for a moment, beside all else. What is left waits for the next round or search,
+    /// which also meets any error again.
+    pub(crate) fn index_latest(&self) -> tokio::task::JoinHandle<()> {
+        let (index, feed, began) = (self.index.clone(), self.feed.clone(), Instant::now());
+        tokio::task::spawn_blocking(move || drop(index.catch_up(&feed.record, || began.elapsed() < INDEXING_TIME)))
     }
 
     /// Returns once no round and no typed command is running in this process.

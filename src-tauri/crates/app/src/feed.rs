@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use belay_protocol::{Error, ErrorCode, Event, EventBody, Notice, Stop};
@@ -32,6 +33,7 @@ pub struct Feed {
     watcher: Mutex<Option<RecommendedWatcher>>,
     /// Problems that arose before anyone listened.
     waiting: Mutex<Vec<Error>>,
+    silent_listeners: AtomicUsize,
 }
 
 /// A subscription.
@@ -65,6 +67,7 @@ impl Feed {
             signal: folders.data.join("signal/record"),
             watcher: Mutex::new(None),
             waiting: Mutex::default(),
+            silent_listeners: AtomicUsize::default(),
         };
         if let Some(place) = set_aside {
             feed.report_set_aside("The record of sessions", &place);
@@ -74,6 +77,12 @@ impl Feed {
 
     pub fn subscribe(&self) -> Notices {
         Notices { receiver: self.notices.subscribe(), waiting: self.take_problems() }
+    }
+
+    /// It does not count as someone who has been told of a problem.
+    pub fn listen(&self) -> Notices {
+        self.silent_listeners.fetch_add(1, Relaxed);
+        Notices { receiver: self.notices.subscribe(), waiting: Vec::new() }
     }
 
     pub fn take_problems(&self) -> Vec<Error> {
@@ -86,7 +95,7 @@ impl Feed {
     }
 
     pub fn report(&self, error: Error) {
-        match self.notices.receiver_count() {
+        match self.notices.receiver_count().saturating_sub(self.silent_listeners.load(Relaxed)) {
             0 => self.waiting.lock().push(error),
             _ => self.send(Notice::Problem { error }),
         }
@@ -117,6 +126,7 @@ impl Feed {
             session: session.to_owned(),
             round,
             time: now_milliseconds(),
+            abridged: false,
             body,
         };
         self.send(Notice::Event { workspace: workspace.to_owned(), event: Box::new(event) });

@@ -55,11 +55,6 @@ impl Folders {
         self.data.join("workspaces").join(&blake3::hash(root.as_os_str().as_encoded_bytes()).to_hex()[..24])
     }
 
-    /// What a session keeps outside the record, and what goes when it is deleted.
-    pub fn of_session(&self, session: &str) -> PathBuf {
-        self.data.join("sessions").join(session)
-    }
-
     /// Held while a session's round runs, and while its changes are undone.
     pub fn session_lock(&self, session: &str) -> PathBuf {
         self.data.join("running").join(format!("{session}.lock"))

@@ -51,6 +51,10 @@ impl MaskedValues {
         Ok(write_document(&self.0.clone()?, FORMAT, &entries)?)
     }
 
+    pub fn add_all(&self, other: &Self) -> Result<()> {
+        other.entries()?.iter().try_for_each(|Entry { key, value }| self.add(key, value))
+    }
+
     /// No mask spans lines, so a masked text keeps its line numbers. No two have one stand-in, so it can be revealed again.
     pub fn masks(&self) -> Result<Masks> {
         let (mut masks, mut named) = (Masks::default(), Vec::new());

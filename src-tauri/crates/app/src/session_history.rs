@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use belay_history::UndoOutcome;
+use belay_history::{History, UndoOutcome};
 use belay_process::Masks;
 use belay_protocol::*;
 use belay_storage::now_milliseconds;
@@ -23,6 +23,7 @@ struct Folder {
     open: Arc<OpenWorkspace>,
     path_prefix: String,
     hunk_prefix: String,
+    from_change: Option<i64>,
 }
 
 impl Folder {
@@ -44,10 +45,26 @@ struct Share<'history> {
 impl SessionHistory {
     pub fn new(open: Vec<Arc<OpenWorkspace>>, masked: MaskedValues) -> Self {
         let folder = |(index, open): (usize, Arc<OpenWorkspace>)| match index {
-            0 => Folder { open, path_prefix: String::new(), hunk_prefix: String::new() },
-            _ => Folder { path_prefix: format!("{}/", open.name), hunk_prefix: format!("{index}@"), open },
+            0 => Folder { open, path_prefix: String::new(), hunk_prefix: String::new(), from_change: None },
+            _ => Folder {
+                path_prefix: format!("{}/", open.name),
+                hunk_prefix: format!("{index}@"),
+                open,
+                from_change: None,
+            },
         };
         Self { folders: open.into_iter().enumerate().map(folder).collect(), masked }
+    }
+
+    /// Each folder's, with what its paths begin with.
+    pub fn histories(&self) -> Vec<(String, Arc<History>)> {
+        self.folders.iter().map(|folder| (folder.path_prefix.clone(), folder.open.workspace.history.clone())).collect()
+    }
+
+    /// Has an undo take back only these changes, one for each folder, and those after them.
+    pub fn starting_at(mut self, firsts: Vec<i64>) -> Self {
+        self.folders.iter_mut().zip(firsts).for_each(|(folder, first)| folder.from_change = Some(first));
+        self
     }
 
     /// The index of a name's folder, and the name there.
@@ -166,6 +183,7 @@ impl SessionHistory {
             Ok(workspace.history.undo_as(
                 &label,
                 &Undo { paths, hunks, resolutions, round, dry_run, ..request.clone() },
+                share.folder.from_change,
                 &workspace.buffers,
             )?)
         };
@@ -239,7 +257,7 @@ impl SessionHistory {
 }
 
 /// Marks within lines no longer fit a text that was masked.
-fn hide(masks: &Masks, sides: [&mut Side; 2], hunks: &mut [Hunk]) {
+pub fn hide(masks: &Masks, sides: [&mut Side; 2], hunks: &mut [Hunk]) {
     if sides.map(|side| side.text.as_mut().is_some_and(|text| masks.hide(text))).contains(&true) {
         hunks.iter_mut().for_each(|hunk| (hunk.old_marks, hunk.new_marks) = Default::default());
     }

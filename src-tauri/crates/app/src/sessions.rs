@@ -80,7 +80,7 @@ impl App {
     }
 
     pub(crate) fn originals(&self, session: &str) -> Originals {
-        Originals::new(self.folders.of_session(session))
+        self.feed.record.originals(session)
     }
 
     /// By its canonical path, as the sandbox and `read_file` will meet it.

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use belay_protocol::{Api, Effort, Mode};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use serde::de::DeserializeOwned;
 
 use crate::database_arguments::DatabaseCommand;
+use crate::record_arguments::RecordCommand;
+use crate::word_arguments::one_of;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,8 +42,8 @@ pub enum Command {
                             belay run --mode plan \"Split the parser\"\n  belay run --approvals allow - < task.md"
     )]
     Run(Run),
-    /// List this workspace's sessions, newest first
-    Sessions,
+    #[command(flatten)]
+    Record(RecordCommand),
     /// Print a session's prompts, replies and calls
     Show {
         /// An id from `belay sessions`
@@ -89,6 +90,9 @@ pub enum Command {
         /// End the copy just before this round's prompt
         #[arg(long, value_name = "N")]
         before_round: Option<u32>,
+        /// End the copy with this step, as `belay search --json` names it
+        #[arg(long, value_name = "ID", conflicts_with = "before_round")]
+        step: Option<String>,
     },
     /// Let this workspace's own settings, such as its agents, take effect
     Trust {
@@ -187,12 +191,6 @@ pub enum ModelsCommand {
 
 const EFFORTS: [&str; 8] = ["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"];
 
-fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    words: &'static [&'static str],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.to_lowercase().into()))
-}
-
 #[derive(Args)]
 pub struct Run {
     /// What to do, or - to read that from standard input. @PATH attaches a file, and /NAME calls a skill
@@ -282,6 +280,9 @@ pub struct Undo {
     /// Every round of the session
     #[arg(long, conflicts_with_all = ["round", "only"])]
     pub all: bool,
+    /// All that came after this step, as `belay search --json` names it
+    #[arg(long, value_name = "ID", conflicts_with_all = ["round", "only", "all"])]
+    pub after_step: Option<String>,
     /// Take back kept changes too
     #[arg(long)]
     pub include_kept: bool,

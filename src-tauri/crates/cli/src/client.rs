@@ -1,7 +1,8 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use belay_app::App;
-use belay_protocol::{Error, InWorkspace};
+use belay_protocol::{Error, ErrorCode, InWorkspace};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -32,4 +33,13 @@ impl Client {
     pub fn here(&self) -> InWorkspace {
         InWorkspace { workspace: self.workspace.clone() }
     }
+}
+
+pub fn absolute(folder: &Path) -> Result<String> {
+    let refused = |cause: String| {
+        let message = format!("The path {} cannot be used: {cause}.", folder.display());
+        Error::new(ErrorCode::NotFound, message, "Name another.")
+    };
+    let path = std::path::absolute(folder).map_err(|error| refused(error.to_string()))?;
+    path.into_os_string().into_string().map_err(|_| refused("its path is not valid UTF-8".to_owned()))
 }

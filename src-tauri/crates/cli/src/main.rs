@@ -7,8 +7,10 @@ mod commands;
 mod database_arguments;
 mod printing;
 mod question;
+mod record_arguments;
 mod signals;
 mod transcript;
+mod word_arguments;
 
 use std::process::ExitCode;
 

@@ -3,10 +3,12 @@
 //! Every write to a workspace goes through a step of this crate. It knows sessions and rounds by
 //! name only, and reaches unsaved text through [`Buffers`]. `docs/undo.md` states its promise.
 
+mod adoption;
 mod disk;
 mod error;
 mod history;
 mod lineage;
+mod past;
 mod path;
 mod platform;
 mod prune;
@@ -23,6 +25,7 @@ pub mod written;
 
 pub use error::HistoryError;
 pub use history::{Buffers, History, MAX_FILE_BYTES, NoBuffers, Rules, Stage};
+pub use past::{PastChange, PastState};
 pub use path::TreePath;
 pub use platform::mode as mode_of;
 pub use review::{Rewound, StepSummary, UndoOutcome, Version, compare};

@@ -361,3 +361,8 @@ words! {
         Redo,
     }
 }
+
+/// The name of a call in the session that the user has before them, where a subagent's calls are too.
+pub fn call_key(subagent: Option<&str>, call: &str) -> String {
+    subagent.map_or_else(|| call.to_owned(), |session| format!("{session}:{call}"))
+}

@@ -56,7 +56,8 @@ parameters! {
 }
 
 words! {
-    pub enum StepKind {
+    #[derive(Default)]
+pub enum StepKind {
         /// It begins a round.
         Prompt,
         /// The user's words within a round.
@@ -69,7 +70,8 @@ words! {
         /// Keep, Undo, Redo or a restored checkpoint.
         Review,
         /// A warning, a retry, a compaction, a fork, or Belay's own words to the model.
-        Note,
+#[default]
+Note,
         /// The round ended in an error, at a limit, or by Stop.
         Halt,
     }
@@ -113,7 +115,8 @@ records! {
         pub steps: Vec<Step>,
     }
 
-    pub struct RoundSummary {
+    #[derive(Default)]
+pub struct RoundSummary {
         pub round: u32,
         /// Milliseconds since 1970.
         pub began: u64,
@@ -129,7 +132,8 @@ records! {
         pub abandoned: bool,
     }
 
-    #[ts(optional_fields)]
+    #[derive(Default)]
+#[ts(optional_fields)]
     pub struct Step {
         /// It stays the same while the step runs, and ever after.
         pub id: String,

@@ -6,6 +6,8 @@ use rusqlite::Connection;
 use crate::error::is_corruption;
 use crate::{FileLock, StorageError, create_private_folder, now_milliseconds};
 
+const SUFFIXES: [&str; 4] = ["", "-wal", "-shm", ".is-damaged"];
+
 #[derive(Clone, Copy)]
 pub enum Durability {
     /// A commit survives a kill. A power cut may lose the latest ones, and damages nothing.
@@ -20,6 +22,16 @@ pub struct Opened {
     pub set_aside: Option<PathBuf>,
 }
 
+impl Opened {
+    /// For a database that is derived from something else, and whose damaged copy is of no use.
+    pub fn discard_damaged(&self) {
+        for suffix in SUFFIXES {
+            // What stays behind only takes room.
+            let _ = self.set_aside.as_ref().map(|aside| std::fs::remove_file(beside(aside, suffix)));
+        }
+    }
+}
+
 /// Opens or creates a database. Format N is what the first N `migrations` make.
 pub fn open_database(path: &Path, migrations: &[&str], durability: Durability) -> Result<Opened, StorageError> {
     create_private_folder(path.parent().unwrap_or(Path::new(".")))?;
@@ -32,7 +44,7 @@ pub fn open_database(path: &Path, migrations: &[&str], durability: Durability) -
         }
     }
     let aside = beside(path, &format!(".damaged-{}", now_milliseconds()));
-    for suffix in ["", "-wal", "-shm", ".is-damaged"] {
+    for suffix in SUFFIXES {
         let part = beside(path, suffix);
         if part.exists() {
             std::fs::rename(&part, beside(&aside, suffix)).map_err(StorageError::at(&part))?;

@@ -11,7 +11,7 @@ pub use database::{Durability, Opened, mark_if_damaged, open_database};
 pub use error::StorageError;
 pub use files::{create_private_folder, read_document, write_atomically, write_document};
 pub use lock::FileLock;
-pub use originals::Originals;
+pub use originals::{OriginalText, Originals};
 
 /// Milliseconds since 1970.
 pub fn now_milliseconds() -> u64 {

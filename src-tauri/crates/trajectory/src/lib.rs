@@ -1,6 +1,17 @@
-//! The record: every session and its events, in one SQLite file that processes share.
-//! It stores and returns events, and knows nothing of what produces them.
+//! The record of sessions, and what is made of it alone: steps, search and exports. It knows nothing of what produces
+//! events.
 
-mod record;
+mod export;
+mod masking;
+mod naming;
+mod outline;
+mod search;
+mod step_events;
+mod store;
 
-pub use record::Record;
+pub use export::Export;
+pub use masking::masked;
+pub use naming::step_of_key;
+pub use outline::{Outline, Placed};
+pub use search::{Index, Query, Scope};
+pub use store::{Record, Span};

@@ -45,10 +45,10 @@ fn a_record_of_the_first_format_opens_with_its_sessions() {
         PRAGMA user_version = 1"#;
     rusqlite::Connection::open(&file)
         .unwrap()
-        .execute_batch(&[include_str!("../src/schema.sql"), rows].concat())
+        .execute_batch(&[include_str!("../src/store/schema.sql"), rows].concat())
         .unwrap();
     let record = Record::open(&file).unwrap().0;
-    let session = &record.sessions("/project").unwrap()[0];
+    let session = &record.all_sessions("/project").unwrap()[0];
     assert_eq!((session.mode, session.usage.input_tokens, session.usage.output_tokens), (Mode::Build, 7, 2));
     assert!(
         matches!(&record.events("old", 0).unwrap()[0].body, EventBody::RoundStart { prompt, .. } if prompt == "Go")

@@ -176,7 +176,7 @@ impl Conversation {
                 self.push(Message::ToolResult {
                     call,
                     text: result,
-                    image: detail.image,
+                    image: detail.image.filter(|_| !detail.image_withheld),
                     failed: outcome != Outcome::Done,
                 });
             }

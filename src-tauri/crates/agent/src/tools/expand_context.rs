@@ -2,7 +2,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
 use belay_protocol::{Error, ErrorCode, Original};
-use belay_storage::Originals;
+use belay_storage::{OriginalText, Originals};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -46,7 +46,7 @@ impl Tool for ExpandContext {
             let mut text = stored.text(bytes.start..bytes.end.min(bytes.start + LARGEST_NODE))?;
             let summary = count_of(text.lines().count(), "line", "lines");
             let original = (bytes.end - bytes.start > LARGEST_NODE)
-                .then(|| context.originals.put_part(stored.id, bytes))
+                .then(|| Ok::<_, Error>(context.originals.put_part(stored.id, bytes.start, stored.stretch(bytes)?)?))
                 .transpose()?;
             text.extend(original.iter().map(|id| format!("\n{}", cut_marker(id))));
             let mut result = CallResult::done(text, summary);
@@ -91,7 +91,7 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 impl Stored<'_> {
-    fn open(&self) -> Result<BufReader<io::Take<std::fs::File>>, Error> {
+    fn open(&self) -> Result<BufReader<OriginalText>, Error> {
         let unknown = || {
             Error::new(
                 ErrorCode::NotFound,
@@ -102,10 +102,15 @@ impl Stored<'_> {
         Ok(BufReader::with_capacity(128 << 10, self.originals.open(self.id)?.ok_or_else(unknown)?))
     }
 
-    fn text(&self, bytes: Range<u64>) -> Result<String, Error> {
-        let (mut reader, mut text) = (self.open()?, Vec::new());
+    fn stretch(&self, bytes: Range<u64>) -> Result<impl Read, Error> {
+        let mut reader = self.open()?;
         io::copy(&mut reader.by_ref().take(bytes.start), &mut io::sink()).map_err(unreadable)?;
-        reader.take(bytes.end - bytes.start).read_to_end(&mut text).map_err(unreadable)?;
+        Ok(reader.take(bytes.end - bytes.start))
+    }
+
+    fn text(&self, bytes: Range<u64>) -> Result<String, Error> {
+        let mut text = Vec::new();
+        self.stretch(bytes)?.read_to_end(&mut text).map_err(unreadable)?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
@@ -146,7 +151,7 @@ impl Stored<'_> {
             if part.is_empty() {
                 break;
             }
-            let id = self.originals.put_part(self.id, start..start + part.len() as u64)?;
+            let id = self.originals.put_part(self.id, start, &part[..])?;
             let endings = memchr::memchr_iter(b'\n', &part).count() as u64;
             index += &format!(
                 "lines {line} to {}: expand_context(id=\"{id}\")\n",

@@ -46,13 +46,14 @@ impl Tool for ManageFileHistory {
         if let Some(question) = deed.and_then(|deed| call.edit_question(deed)) {
             call.ask(question).await?;
         }
-        call.inspect(move |context| self.act(context)).await
+        let id = call.id().to_owned();
+        call.inspect(move |context| self.act(context, &id)).await
     }
 }
 
 impl ManageFileHistory {
     /// What it asks of the history opens a step there.
-    fn act(&self, context: &Context) -> Result<CallResult, Error> {
+    fn act(&self, context: &Context, call: &str) -> Result<CallResult, Error> {
         let (history, buffers, session) =
             (&context.roots.main().history, &context.roots.main().buffers, &context.session);
         let steps = history.steps(session)?;
@@ -93,13 +94,13 @@ impl ManageFileHistory {
                     ));
                 }
                 report(
-                    history.rewind(context.origin("rewind"), step.step, buffers)?,
+                    history.rewind(context.origin("rewind", call), step.step, buffers)?,
                     "Took back",
                     "What the user kept stays.",
                 )
             }
             Kind::Redo => report(
-                history.redo_rewind(context.origin("redo"), buffers)?,
+                history.redo_rewind(context.origin("redo", call), buffers)?,
                 "Brought back",
                 "Only a rewind of yours can be redone.",
             ),

@@ -12,9 +12,9 @@ use belay_database::{
 use belay_protocol::{ConnectionSettings, DatabaseKind, Dialect, Error, ErrorCode};
 
 use super::connections::{Connections, locate};
-use super::export_file::ExportFile;
 use super::history::{NewQuery, QueryHistory};
 use crate::Result;
+use crate::export_file::ExportFile;
 use crate::secrets::Secrets;
 
 pub struct CommandQuery {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use belay_agent::{Conversation, interrupted_call};
 use belay_protocol::*;
 use belay_storage::{StorageError, create_private_folder};
 
@@ -11,16 +12,19 @@ use crate::Result;
 use crate::app::App;
 use crate::session_options::SessionOptions;
 
-pub fn fork(app: &Arc<App>, ForkSession { session, before_round }: ForkSession) -> Result<Session> {
+pub fn fork(app: &Arc<App>, ForkSession { session, before_round, step }: ForkSession) -> Result<Session> {
     let (original, record) = (app.settled(app.own_session(&session)?)?, &app.feed.record);
     if let Some(round) = before_round.filter(|round| !(1..=original.rounds).contains(round)) {
         let message = format!("Session {session} has no round {round}.");
         return Err(Error::new(ErrorCode::NotFound, message, format!("Its rounds are 1 to {}.", original.rounds)));
     }
-    let end = before_round.or(original.running.then_some(original.rounds));
+    let end = before_round.or((original.running && step.is_none()).then_some(original.rounds));
     let mut events = if end == Some(1) { Vec::new() } else { record.events(&session, 0)? };
     let starts_there = |event: &Event| matches!(event.body, EventBody::RoundStart { .. }) && Some(event.round) == end;
     events.truncate(events.iter().position(starts_there).unwrap_or(events.len()));
+    if let Some(step) = step {
+        end_at(&mut events, app.replay(&original, 0)?.step(&step)?.step.moment);
+    }
     for event in &mut events {
         if let EventBody::RoundEnd { files, uncovered, .. } = &mut event.body {
             (*files, *uncovered) = Default::default();
@@ -28,11 +32,36 @@ pub fn fork(app: &Arc<App>, ForkSession { session, before_round }: ForkSession) 
     }
     let title = format!("{} (fork)", original.title.trim_end_matches(" (fork)"));
     let copy = record.create_session(&original.workspace, &title, &original.agent, None)?;
-    link_all(&app.folders.of_session(&session), &app.folders.of_session(&copy))?;
-    record.fill_copy(&copy, &session, &events)?;
+    link_all(&record.folder_of(&session), &record.folder_of(&copy))?;
+    record.fill_copy(&copy, &session, events)?;
     record.change_options(&copy, None, |options: &mut SessionOptions| options.spent_before = 0.0)?;
     app.feed.append(&copy, EventBody::Forked { from: session, title: original.title })?;
     complete(app, app.session(&copy)?)
+}
+
+/// A round that this cuts gets an end, and each of its open calls a result.
+fn end_at(events: &mut Vec<Event>, moment: u64) {
+    let later = events.split_off(events.partition_point(|event| event.sequence <= moment));
+    events.retain(|event| !matches!(event.body, EventBody::ReplyPiece { .. } | EventBody::CallOutput { .. }));
+    let bound =
+        events.iter().rfind(|event| matches!(event.body, EventBody::RoundStart { .. } | EventBody::RoundEnd { .. }));
+    let (Some(Event { body: EventBody::RoundStart { .. }, .. }), Some(last)) = (bound, events.last().cloned()) else {
+        return;
+    };
+    if let Some(end) = later.into_iter().next().filter(|next| matches!(next.body, EventBody::RoundEnd { .. })) {
+        return events.push(end);
+    }
+    let unanswered =
+        Conversation::from_events(events.clone(), "").unanswered().iter().map(interrupted_call).collect::<Vec<_>>();
+    let end = EventBody::RoundEnd {
+        stop: Stop::Cancelled,
+        error: None,
+        files: Vec::new(),
+        uncovered: Vec::new(),
+        limit: None,
+        usage: None,
+    };
+    events.extend(unanswered.into_iter().chain([end]).map(|body| Event { body, session: String::new(), ..last }));
 }
 
 /// The originals of cut results never change, so the two sessions can share their bytes.

@@ -8,7 +8,8 @@ use belay_protocol::*;
 
 use crate::Result;
 use crate::app::App;
-use crate::databases::{ExportFile, NewQuery, locate};
+use crate::databases::{NewQuery, locate};
+use crate::export_file::ExportFile;
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 

@@ -47,9 +47,20 @@ pub fn keep(app: &App, request: Keep) -> Result<Kept> {
     Ok(Kept { files })
 }
 
-pub fn undo(app: &App, request: Undo) -> Result<UndoReport> {
-    let history = history_of(app, &request.session, request.round)?;
+pub fn undo(app: &App, mut request: Undo) -> Result<UndoReport> {
+    let mut history = history_of(app, &request.session, request.round)?;
+    if request.after_step.is_some() && (request.round.is_some() || request.only || !request.hunks.is_empty()) {
+        return Err(Error::new(
+            ErrorCode::BadRequest,
+            "A step says by itself what is taken back.",
+            "Leave out the round, `only` and the hunks.",
+        ));
+    }
     let _held = hold(app, &request.session, request.dry_run, request.stop_round)?;
+    if let Some(step) = &request.after_step {
+        let replay = app.replay(&app.own_session(&request.session)?, 0)?;
+        (history, request.all) = (history.starting_at(replay.changes_after(replay.step(step)?)), true);
+    }
     undo_held(app, &history, &request)
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use belay_agent::{Jobs, read_original};
 use belay_protocol::*;
-use belay_storage::StorageError;
+use belay_trajectory::Span;
 
 use super::review::{history_of, undo_held};
 use crate::Result;
@@ -13,6 +13,7 @@ use crate::open_workspaces::expand_home;
 use crate::session_options::SessionOptions;
 
 const MOST_FOLDERS: usize = 16;
+const LONGEST_TITLE: usize = 200;
 
 pub(super) fn complete(app: &Arc<App>, session: Session) -> Result<Session> {
     let session = app.settled(session)?;
@@ -21,19 +22,52 @@ pub(super) fn complete(app: &Arc<App>, session: Session) -> Result<Session> {
     Ok(Session { pending_files, ..session })
 }
 
-pub fn list(app: &Arc<App>, request: InWorkspace) -> Result<Vec<Session>> {
-    let paths = app.workspaces.paths(&request.workspace)?;
-    app.feed
-        .record
-        .sessions(&paths.root().to_string_lossy())?
-        .into_iter()
-        .map(|session| complete(app, session))
-        .collect()
+pub fn list(app: &Arc<App>, request: ListSessions) -> Result<Vec<Session>> {
+    let wanted = ListSessions { workspace: app.workspaces.name(&request.workspace)?, ..request };
+    app.feed.record.sessions(&wanted)?.into_iter().map(|session| complete(app, session)).collect()
 }
 
-pub fn events(app: &Arc<App>, request: ReadEvents) -> Result<SessionEvents> {
-    let session = complete(app, app.session(&request.session)?)?;
-    Ok(SessionEvents { events: app.feed.record.events(&session.id, request.after.unwrap_or(0))?, session })
+pub fn events(
+    app: &Arc<App>,
+    ReadEvents { session, after, before_round, latest, brief }: ReadEvents,
+) -> Result<SessionEvents> {
+    let session = complete(app, app.session(&session)?)?;
+    let (events, earlier) = app
+        .feed
+        .record
+        .page(&session.id, Span { after: after.unwrap_or(0), from_round: 0, before_round, latest, brief })?;
+    Ok(SessionEvents { session, events, earlier })
+}
+
+pub fn event(app: &App, ReadEvent { session, sequence }: ReadEvent) -> Result<Event> {
+    app.feed.record.event(&app.session(&session)?.id, sequence)?.ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("Session {session} has no event {sequence}."),
+            "Read the session's events again.",
+        )
+    })
+}
+
+pub fn label(app: &Arc<App>, request: LabelSession) -> Result<Session> {
+    let id = app.own_session(&request.session)?.id;
+    let title = request.title.map(|title| {
+        title
+            .split(|character: char| character.is_whitespace() || character.is_control())
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+    });
+    if title.as_ref().is_some_and(|title| !(1..=LONGEST_TITLE).contains(&title.chars().count())) {
+        return Err(Error::new(
+            ErrorCode::BadRequest,
+            format!("A title has 1 to {LONGEST_TITLE} characters."),
+            "Give a few words.",
+        ));
+    }
+    app.feed.record.label(&id, title.as_deref(), request.archived)?;
+    app.feed.append(&id, EventBody::Configured)?;
+    complete(app, app.session(&id)?)
 }
 
 pub fn configure(app: &Arc<App>, request: ConfigureSession) -> Result<Session> {
@@ -121,13 +155,8 @@ pub fn delete(app: &App, request: InSession) -> Result<Done> {
     app.stop_jobs(&session.id, &history)?;
     // What is kept can be pruned.
     history.keep(&Keep { session: session.id.clone(), ..Keep::default() })?;
-    for owner in app.feed.record.subagents(&session.id)?.iter().chain([&session]) {
-        let folder = app.folders.of_session(&owner.id);
-        if folder.exists() {
-            std::fs::remove_dir_all(&folder).map_err(StorageError::at(&folder))?;
-        }
-    }
-    app.feed.record.delete_session(&session.id)?;
+    app.index.delete_session(&app.feed.record, &session.id)?;
+    app.last_replay.lock().take();
     app.feed.send(Notice::SessionDeleted { workspace: session.workspace, session: session.id });
     Ok(Done {})
 }

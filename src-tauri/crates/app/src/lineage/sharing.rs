@@ -71,7 +71,7 @@ impl App {
         write_document(&self.sharing_file(workspace)?, SETTINGS_FORMAT, sharing)?;
         self.feed
             .record
-            .sessions(workspace)?
+            .all_sessions(workspace)?
             .iter()
             .try_for_each(|session| self.share_rounds(session, 1..=session.rounds))
     }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use belay_agent::Decision;
 use belay_protocol::{Event, EventBody, Steering};
 use parking_lot::Mutex;
@@ -25,6 +27,7 @@ struct Control {
 pub struct Controls {
     running: Mutex<HashMap<String, Control>>,
     ended: Notify,
+    has_run_any: AtomicBool,
     /// Sessions whose round runs in another process, and whose end a thread here waits for.
     awaited: Mutex<HashSet<String>>,
 }
@@ -36,7 +39,12 @@ impl Controls {
             .insert(session.to_owned(), Control { round, stop, inbox, question: None, values: BTreeMap::new() });
     }
 
+    pub fn has_run_any(&self) -> bool {
+        self.has_run_any.load(Relaxed)
+    }
+
     pub fn unregister(&self, session: &str) {
+        self.has_run_any.store(true, Relaxed);
         self.running.lock().remove(session);
         self.ended.notify_waiters();
     }

@@ -104,6 +104,7 @@ impl Launch {
             roots,
             session: self.family.session.clone(),
             round: self.family.round,
+            subagent: recorder.is_subagent().then(|| self.session.clone()),
             stop: self.stop,
             agent_name,
             agent,

@@ -34,7 +34,7 @@ impl Approver for Recorder {
             let (feed, family) = (&self.app.feed, &self.family);
             let _turn = family.asking.lock().await;
             let subagent = self.is_subagent().then(|| self.session.clone());
-            let shown = subagent.as_ref().map_or_else(|| call.to_owned(), |session| format!("{session}:{call}"));
+            let shown = belay_protocol::call_key(subagent.as_deref(), call);
             let decision = self.app.controls.expect_decision(&family.session, &shown);
             let needs_a_person = !request.keys.is_empty() || !request.questions.is_empty();
             if self.is_subagent() {

@@ -41,6 +41,7 @@ impl Running {
                 app.feed.report_lost_end(&open.name, session, self.number, error);
             }
             app.controls.unregister(session);
+            app.index_latest();
             let (mut report, folder) = (report(outcome, self.recorder.last_words()), self.recorder.folder());
             if folder.name != open.name {
                 report.text += &format!("\n[Note from Belay] It worked in the worktree {}.", folder.name);

@@ -13,7 +13,7 @@ use belay_protocol::{Error, ErrorCode};
 use subtle::ConstantTimeEq;
 
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; \
-                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+                      base-uri 'none'; form-action 'none'; frame-src http: https:; frame-ancestors 'none'";
 
 pub async fn check(State(token): State<Arc<str>>, request: Request, next: Next) -> Response {
     let headers = request.headers();

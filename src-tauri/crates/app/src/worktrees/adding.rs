@@ -107,7 +107,7 @@ impl App {
 
     pub(crate) fn list_worktrees(&self, workspace: &str) -> Result<Vec<Worktree>> {
         let Some(checkout) = self.checkout(workspace)? else { return Ok(Vec::new()) };
-        let (head, sessions) = (checkout.commit_named("HEAD")?, self.feed.record.sessions(workspace)?);
+        let (head, sessions) = (checkout.commit_named("HEAD")?, self.feed.record.all_sessions(workspace)?);
         let describe = |listed: Listed| {
             let folder = folder_in(&listed, &checkout).to_string_lossy().into_owned();
             let (current, missing) = (folder == workspace, !listed.root.join(".git").exists());

@@ -137,7 +137,7 @@ impl App {
         self.workspaces.close(&folder);
         main.remove_worktree(&listed.root)?;
         for session in
-            self.feed.record.sessions(&workspace)?.iter().filter(|session| session.worktrees.contains(&folder))
+            self.feed.record.all_sessions(&workspace)?.iter().filter(|session| session.worktrees.contains(&folder))
         {
             let kept = open.workspace.history.keep(&Keep { session: session.id.clone(), ..Keep::default() })?;
             if !kept.is_empty() {

@@ -40,11 +40,11 @@ impl App {
     /// Its files must stand still while they are merged or deleted.
     pub(super) fn refuse_if_at_work(&self, workspace: &str, folder: &str) -> Result<()> {
         let history = &self.workspaces.of_session(folder)?.workspace.history;
-        let own = self.feed.record.sessions(folder)?;
+        let own = self.feed.record.all_sessions(folder)?;
         for session in self
             .feed
             .record
-            .sessions(workspace)?
+            .all_sessions(workspace)?
             .into_iter()
             .filter(|session| session.worktrees.iter().any(|known| known == folder))
             .chain(own)

@@ -1,8 +1,6 @@
 //! Commands that look at Belay.
 
-use belay_protocol::{
-    Check, CheckState, Error, ErrorCode, ForkSession, METHODS, ReadEvents, Session, SessionEvents, Stop,
-};
+use belay_protocol::{Check, CheckState, Error, ErrorCode, ForkSession, METHODS, ReadEvents, Session, SessionEvents};
 use serde_json::{Value, json};
 
 use super::round::read_standard_input;
@@ -11,38 +9,8 @@ use crate::printing::*;
 use crate::signals::Interrupts;
 use crate::transcript::Transcript;
 
-pub async fn sessions(client: &Client) -> Result<Status> {
-    let sessions: Vec<Session> = client.call("sessions.list", client.here()).await?;
-    if client.json {
-        out_json(&sessions);
-        return Ok(Status::Done);
-    }
-    if sessions.is_empty() {
-        aside_line("This workspace has no session yet. `belay run PROMPT` starts one.");
-    }
-    for session in sessions {
-        let state = match session.pending_files {
-            _ if session.needs_you => "  needs you".to_owned(),
-            _ if session.running => "  running".to_owned(),
-            _ if session.stop == Some(Stop::Error) => "  failed".to_owned(),
-            _ if session.stop == Some(Stop::Limit) => "  at a limit".to_owned(),
-            0 => String::new(),
-            count => format!("  {} to review", count_of(count as usize, "file")),
-        };
-        let details = format!("{}  {:>9}", date(session.updated), count_of(session.rounds as usize, "round"));
-        out_line(format_args!(
-            "{}  {}  {}{}",
-            paint(BOLD, &session.id),
-            paint(DIM, details),
-            plain(&session.title),
-            paint(YELLOW, state)
-        ));
-    }
-    Ok(Status::Done)
-}
-
-pub async fn fork(client: &Client, session: String, before_round: Option<u32>) -> Result<Status> {
-    let copy: Session = client.call("sessions.fork", ForkSession { session, before_round }).await?;
+pub async fn fork(client: &Client, session: String, before_round: Option<u32>, step: Option<String>) -> Result<Status> {
+    let copy: Session = client.call("sessions.fork", ForkSession { session, before_round, step }).await?;
     if client.json {
         out_json(&copy);
     } else {
@@ -53,7 +21,8 @@ pub async fn fork(client: &Client, session: String, before_round: Option<u32>) -
 }
 
 pub async fn show(client: &Client, session: String) -> Result<Status> {
-    let SessionEvents { session, events } = client.call("sessions.events", ReadEvents { session, after: None }).await?;
+    let SessionEvents { session, events, .. } =
+        client.call("sessions.events", ReadEvents { session, ..ReadEvents::default() }).await?;
     if client.json {
         events.iter().for_each(out_json);
     } else {

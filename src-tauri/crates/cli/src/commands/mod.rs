@@ -4,6 +4,7 @@ mod inspect;
 mod launch;
 mod lineage;
 mod models;
+mod record;
 mod review;
 mod round;
 mod tools;
@@ -12,12 +13,12 @@ mod tour;
 use std::path::Path;
 
 use belay_app::App;
-use belay_protocol::{Error, ErrorCode};
+
 use clap::CommandFactory;
 use clap::error::ContextKind;
 
 use crate::arguments::{Arguments, Command};
-use crate::client::{Client, Result, Status};
+use crate::client::{Client, Result, Status, absolute};
 use crate::printing::{out_bytes, report};
 
 pub async fn run(arguments: Arguments) -> Result<Status> {
@@ -47,14 +48,14 @@ pub async fn run(arguments: Arguments) -> Result<Status> {
     let client = Client { app, workspace, json };
     let outcome = match command {
         Command::Run(run) => round::run(&client, run).await,
-        Command::Sessions => inspect::sessions(&client).await,
+        Command::Record(command) => record::run(&client, command).await,
         Command::Show { session } => inspect::show(&client, session).await,
         Command::Changes(scope) => review::changes(&client, scope).await,
         Command::Diff { scope, folder } => review::diff(&client, scope, folder).await,
         Command::Tools(acting) => tools::list(&client, acting).await,
         Command::Models { command } => models::run(&client, command).await,
         Command::Skills { trust } => tools::skills(&client, trust).await,
-        Command::Fork { session, before_round } => inspect::fork(&client, session, before_round).await,
+        Command::Fork { session, before_round, step } => inspect::fork(&client, session, before_round, step).await,
         Command::Trust { revoke } => tools::trust(&client, !revoke).await,
         Command::Keep(keep) => review::keep(&client, keep).await,
         Command::Undo(undo) => review::undo(&client, undo).await,
@@ -87,13 +88,4 @@ fn suggest_command(word: &str) {
     {
         error.exit();
     }
-}
-
-fn absolute(folder: &Path) -> Result<String> {
-    let refused = |cause: String| {
-        let message = format!("The folder {} cannot be used: {cause}.", folder.display());
-        Error::new(ErrorCode::NotFound, message, "Name another with --workspace.")
-    };
-    let path = std::path::absolute(folder).map_err(|error| refused(error.to_string()))?;
-    path.into_os_string().into_string().map_err(|_| refused("its path is not valid UTF-8".to_owned()))
 }

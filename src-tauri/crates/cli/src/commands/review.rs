@@ -68,7 +68,7 @@ async fn workspace_paths(client: &Client, session: &str, files: &[PathBuf]) -> R
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let request = ReadEvents { session: session.to_owned(), after: Some(u64::MAX) };
+    let request = ReadEvents { session: session.to_owned(), after: Some(u64::MAX), ..ReadEvents::default() };
     let root = PathBuf::from(client.call::<SessionEvents>("sessions.events", request).await?.session.workspace);
     let here = std::env::current_dir().ok().filter(|here| here.starts_with(&root)).unwrap_or_else(|| root.clone());
     let relative = |file: &PathBuf| {
@@ -106,10 +106,28 @@ pub async fn keep(client: &Client, keep: arguments::Keep) -> Result<Status> {
 }
 
 pub async fn undo(client: &Client, undo: arguments::Undo) -> Result<Status> {
-    let arguments::Undo { applying, round, only, all, include_kept, include_background, exclude_commands, stop_jobs } =
-        undo;
-    let mut request =
-        Undo { round, only, all, include_kept, include_background, exclude_commands, stop_jobs, ..Undo::default() };
+    let arguments::Undo {
+        applying,
+        after_step,
+        round,
+        only,
+        all,
+        include_kept,
+        include_background,
+        exclude_commands,
+        stop_jobs,
+    } = undo;
+    let mut request = Undo {
+        after_step,
+        round,
+        only,
+        all,
+        include_kept,
+        include_background,
+        exclude_commands,
+        stop_jobs,
+        ..Undo::default()
+    };
     if someone_is_there() && !stop_jobs && !applying.dry_run && !client.json {
         let trial = Undo { session: applying.session.clone(), dry_run: true, ..request.clone() };
         let jobs = client.call::<UndoReport>("review.undo", trial).await?.running_jobs;

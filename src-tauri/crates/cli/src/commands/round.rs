@@ -63,7 +63,13 @@ async fn prepare(client: &Client, run: Run) -> Result<StartRound> {
     let attachments = run.attachments.iter().map(|file| upload(file)).collect::<Result<_>>()?;
     let mut session = run.session;
     if run.go_on {
-        let latest = client.call::<Vec<Session>>("sessions.list", client.here()).await?.into_iter().next();
+        let request = belay_protocol::ListSessions {
+            workspace: client.workspace.clone(),
+            archived: Some(false),
+            limit: Some(1),
+            ..Default::default()
+        };
+        let latest = client.call::<Vec<Session>>("sessions.list", request).await?.into_iter().next();
         let none = || {
             Error::new(
                 ErrorCode::NotFound,
@@ -172,7 +178,7 @@ pub async fn follow(client: &Client, request: StartRound) -> Result<Ended> {
         let events = match &*notice {
             Notice::Event { event, .. } if event.session == session => vec![Event::clone(event)],
             Notice::Lagged => {
-                let missed = ReadEvents { session: session.clone(), after: Some(last_seen) };
+                let missed = ReadEvents { session: session.clone(), after: Some(last_seen), ..ReadEvents::default() };
                 client.call::<SessionEvents>("sessions.events", missed).await?.events
             }
             other => {

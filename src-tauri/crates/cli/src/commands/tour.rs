@@ -55,6 +55,7 @@ pub async fn run(client: &Client) -> Result<Status> {
         stop_round: false,
     };
     let undo = Undo {
+        after_step: None,
         applying,
         round: None,
         only: false,

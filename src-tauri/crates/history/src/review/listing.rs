@@ -193,7 +193,7 @@ impl History {
         Ok(file)
     }
 
-    fn count_lines(&self, old: State, new: State, objects: &Objects<'_>) -> Result<LineCounts> {
+    pub(crate) fn count_lines(&self, old: State, new: State, objects: &Objects<'_>) -> Result<LineCounts> {
         let key = [old.object(), new.object()];
         if let Some(counts) = self.line_counts.lock().get(&key) {
             return Ok(*counts);

@@ -20,4 +20,5 @@ pub use plan::UndoOutcome;
 pub use rewind::{Rewound, StepSummary};
 pub(crate) use segment::{Cut, segments_of};
 pub(crate) use selection::Followers;
+pub(crate) use sides::Comparison;
 pub use sides::{Version, compare};

@@ -66,7 +66,7 @@ impl History {
         }
 
         let round = report.rounds.first().copied().unwrap_or_default();
-        let origin = Origin { session: request.session.clone(), round, label: "redo".to_owned() };
+        let origin = Origin { session: request.session.clone(), round, label: "redo".to_owned(), call: None };
         let mut plan = Plan::new(StepKind::Redo, origin, planned.writes());
         let mut replacements: BTreeMap<&TreePath, Replacement> = BTreeMap::new();
         for (segment, review) in &chosen {

@@ -61,7 +61,7 @@ impl History {
     /// Takes back what is pending of `step` and of the session's later steps.
     pub fn rewind(&self, origin: Origin, step: i64, buffers: &dyn Buffers) -> Result<Rewound> {
         let (writing, objects) = (self.begin_writing()?, Objects::new(&self.store));
-        let cut = Cut { at_step: Some(step), between_authors: false };
+        let cut = Cut { at_step: Some(step), ..Cut::default() };
         let segments = self.store.read(|connection| segments_of(connection, &origin.session, cut))?;
         let is_own = |segment: &&Segment| {
             segment.first_step >= step && segment.author != Author::Background && segment.review.has(Mark::Pending)

@@ -43,6 +43,8 @@ pub struct Segment {
 pub struct Cut {
     pub at_step: Option<i64>,
     pub between_authors: bool,
+    /// Before this change. A run that is reviewed is broken there too, unless a part of it is undone.
+    pub at_change: Option<i64>,
 }
 
 /// Which parts of a file's segments its diff is made of.
@@ -73,7 +75,9 @@ impl Shown {
 pub fn segments_of(connection: &Connection, session: &str, cut: Cut) -> Result<Vec<Segment>> {
     let mut segments: Vec<Segment> = Vec::new();
     let mut latest: HashMap<TreePath, usize> = HashMap::default();
-    for logged in log::changes_of(connection, session)? {
+    let mut changes = log::changes_of(connection, session)?;
+    cut.at_change.into_iter().for_each(|first| split_reviews(&mut changes, first));
+    for logged in changes {
         match latest.get(&logged.change.path).map(|index| &mut segments[*index]) {
             Some(segment) if segment.continues_with(&logged, cut) => segment.extend(logged),
             _ => {
@@ -84,6 +88,25 @@ pub fn segments_of(connection: &Connection, session: &str, cut: Cut) -> Result<V
     }
     segments.retain(|segment| segment.before != segment.after);
     Ok(segments)
+}
+
+/// Marks on hunks do not fit the two halves, so those are kept only if all was.
+fn split_reviews(changes: &mut [LoggedChange], first_after: i64) {
+    let (before, after) = changes.split_at_mut(changes.partition_point(|logged| logged.id < first_after));
+    let mut later: HashMap<i64, Vec<&mut LoggedChange>> = HashMap::default();
+    for logged in after {
+        if let Some(segment) = logged.segment.filter(|segment| *segment < first_after) {
+            later.entry(segment).or_default().push(logged);
+        }
+    }
+    for head in before {
+        let Some(review) = head.review.as_ref().filter(|review| !review.has(Mark::Undone)) else { continue };
+        let Some(mut tail) = later.remove(&head.id) else { continue };
+        head.review = Some(Review::Whole(if review.is_all(Mark::Kept) { Mark::Kept } else { Mark::Pending }));
+        tail[0].review.clone_from(&head.review);
+        let id = tail[0].id;
+        tail.iter_mut().for_each(|logged| logged.segment = Some(id));
+    }
 }
 
 fn command_of(logged: &LoggedChange) -> Option<String> {
@@ -119,6 +142,7 @@ impl Segment {
             && self.after == next.change.before
             && (self.author == next.author || !apart)
             && cut.at_step.is_none_or(|step| (self.first_step < step) == (next.step < step))
+            && cut.at_change.is_none_or(|first| (self.id() < first) == (next.id < first))
     }
 
     fn extend(&mut self, logged: LoggedChange) {

@@ -25,15 +25,27 @@ pub type Remarked<'segment> = (&'segment Segment, Review);
 
 impl History {
     pub fn undo(&self, request: &Undo, buffers: &dyn Buffers) -> Result<UndoOutcome> {
-        self.undo_as("undo", request, buffers)
+        self.undo_as("undo", request, None, buffers)
     }
 
-    /// `label` names its step.
-    pub fn undo_as(&self, label: &str, request: &Undo, buffers: &dyn Buffers) -> Result<UndoOutcome> {
+    /// `label` names its step. With `from_change`, only that change and the later ones are taken back.
+    pub fn undo_as(
+        &self,
+        label: &str,
+        request: &Undo,
+        from_change: Option<i64>,
+        buffers: &dyn Buffers,
+    ) -> Result<UndoOutcome> {
         let has_scanned = self.catch_up_with_jobs(&request.session)?;
         let writing = self.begin_writing()?;
-        let cut = Cut { at_step: None, between_authors: request.exclude_commands && request.hunks.is_empty() };
-        let segments = self.store.read(|connection| segments_of(connection, &request.session, cut))?;
+        let cut = Cut {
+            at_step: None,
+            at_change: from_change,
+            between_authors: request.exclude_commands && request.hunks.is_empty(),
+        };
+        let mut segments = self.store.read(|connection| segments_of(connection, &request.session, cut))?;
+        let is_earlier = |segment: &mut Segment| from_change.is_some_and(|first| segment.id() < first);
+        let earlier: Vec<Segment> = segments.extract_if(.., is_earlier).collect();
         let objects = Objects::new(&self.store);
         let followers = Followers::among(&segments);
         let mut chosen = choose(request, &segments, &followers, &objects)?;
@@ -63,6 +75,14 @@ impl History {
 
         let mut report = self.report(&chosen, &planned, request.dry_run, &objects)?;
         report.notes = self.undo_notes(request, &segments, &report.rounds, &planned.writes())?;
+        let spans_the_cut =
+            |segment: &&Segment| segment.changes.last().copied() >= from_change && !segment.review.is_all(Mark::Undone);
+        report.notes.extend(earlier.iter().filter(spans_the_cut).map(|segment| {
+            format!(
+                "{} keeps the rest of round {}'s changes, as some of their hunks were undone singly.",
+                segment.path, segment.round
+            )
+        }));
         // A folder that other files still hold stays pending, to go with the last of them.
         chosen.retain(|(segment, _)| {
             planned.outcomes.get(&segment.path).is_some_and(|outcome| !(outcome.stays && followers.includes(segment)))
@@ -70,9 +90,15 @@ impl History {
         if !report.applied || chosen.is_empty() {
             return Ok(UndoOutcome { report, written: Vec::new(), blocked: planned.blocked });
         }
-        let origin = Origin { session: request.session.clone(), round: report.rounds[0], label: label.to_owned() };
+        let origin =
+            Origin { session: request.session.clone(), round: report.rounds[0], label: label.to_owned(), call: None };
         let mut plan = Plan::new(StepKind::Undo, origin, planned.writes());
         plan.markings = chosen.iter().map(|(segment, review)| segment.marking(review.clone())).collect();
+        // The first half of a run that was cut has a review of its own from now on.
+        let halves = earlier
+            .iter()
+            .filter(|segment| items.contains_key(&segment.path) && planned.outcomes.contains_key(&segment.path));
+        plan.markings.extend(halves.map(|segment| segment.marking(segment.review.clone())));
         plan.undone = redo_entries(&chosen, &planned);
         self.apply(&writing, &plan, &objects)?;
         let whole = chosen.iter().filter(|(_, review)| review.is_all(Mark::Undone));

@@ -121,7 +121,7 @@ impl History {
             return Ok(());
         }
         let (origin, place) =
-            (Origin { session: session.to_owned(), round, label: String::new() }, RoundPlace::now(&self.root));
+            (Origin { session: session.to_owned(), round, ..Origin::default() }, RoundPlace::now(&self.root));
         self.store.write(|connection| log::note_round(connection, &origin, &place))
     }
 
@@ -159,6 +159,17 @@ impl CommandStep {
     /// Records what the command has changed so far, and goes on as the step of a job.
     pub fn into_job(self) -> Result<Self> {
         let open = self.close_and(|connection| self.history.add_open_step(connection, &self.origin, None))?;
+        Ok(Self { open, ..self })
+    }
+
+    /// For work whose calls are told of only afterwards: what has changed so far is recorded as this call's, and the next
+    /// step opens with the same scan.
+    pub fn turn(self, label: &str, call: &str, timeout: Duration) -> Result<Self> {
+        let named = Origin { label: label.to_owned(), call: Some(call.to_owned()), ..self.origin.clone() };
+        let open = self.close_and(|connection| {
+            self.open.iter().try_for_each(|(id, _)| log::name_step(connection, *id, &named))?;
+            self.history.add_open_step(connection, &self.origin, Some(timeout))
+        })?;
         Ok(Self { open, ..self })
     }
 

@@ -21,6 +21,9 @@ pub struct Origin {
     pub round: u32,
     /// The command, or the name of the tool or action.
     pub label: String,
+    /// As the record names it. The journal leaves it out, so a step that is recovered after a crash has none.
+    #[serde(skip)]
+    pub call: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,8 +66,8 @@ pub fn add_step(connection: &Connection, kind: StepKind, origin: &Origin, deadli
     };
     execute(
         connection,
-        "INSERT INTO steps (kind, session, round, label, time, deadline) VALUES (?, ?, ?, ?, ?, ?)",
-        params![kind, origin.session, origin.round, origin.label, now_milliseconds() as i64, deadline],
+        "INSERT INTO steps (kind, session, round, label, time, deadline, call) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        params![kind, origin.session, origin.round, origin.label, now_milliseconds() as i64, deadline, origin.call],
     )?;
     Ok(connection.last_insert_rowid())
 }
@@ -87,6 +90,11 @@ pub fn mark_as_job(connection: &Connection, step: i64) -> Result<()> {
     execute(connection, "UPDATE steps SET job = 1 WHERE id = ?", [step]).map(drop)
 }
 
+pub fn name_step(connection: &Connection, step: i64, origin: &Origin) -> Result<()> {
+    execute(connection, "UPDATE steps SET label = ?, call = ? WHERE id = ?", params![origin.label, origin.call, step])
+        .map(drop)
+}
+
 pub fn disturb_open_steps(connection: &Connection) -> Result<()> {
     execute(connection, "UPDATE steps SET disturbed = 1 WHERE deadline IS NOT NULL AND NOT disturbed", []).map(drop)
 }
@@ -103,8 +111,15 @@ pub fn add_change(connection: &Connection, step: i64, author: Author, change: &C
     let author = AUTHORS.iter().find(|(known, _)| *known == author).map(|(_, word)| word);
     execute(
         connection,
-        "INSERT INTO changes (step, path, author, before, after) VALUES (?, ?, ?, ?, ?)",
-        params![step, change.path.as_bytes(), author, encode(&change.before)?, encode(&change.after)?],
+        "INSERT INTO changes (step, path, author, before, after, time) VALUES (?, ?, ?, ?, ?, ?)",
+        params![
+            step,
+            change.path.as_bytes(),
+            author,
+            encode(&change.before)?,
+            encode(&change.after)?,
+            now_milliseconds() as i64
+        ],
     )
     .map(drop)
 }

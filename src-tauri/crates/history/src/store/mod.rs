@@ -18,8 +18,12 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::error::HistoryError;
 
-const MIGRATIONS: &[&str] =
-    &[include_str!("schema.sql"), include_str!("jobs_and_staging.sql"), include_str!("lineage.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema.sql"),
+    include_str!("jobs_and_staging.sql"),
+    include_str!("lineage.sql"),
+    include_str!("calls.sql"),
+];
 
 pub struct Store {
     path: PathBuf,

@@ -138,7 +138,7 @@ impl World {
     }
 
     pub fn origin(&self, session: &str, label: &str) -> Origin {
-        Origin { session: session.into(), round: self.round, label: label.into() }
+        Origin { session: session.into(), round: self.round, label: label.into(), call: None }
     }
 
     pub fn open_command(&self, session: &str) -> CommandStep {

@@ -1,4 +1,4 @@
-//! A file of exported rows, which appears whole or not at all.
+//! An export's file, which appears whole or not at all.
 
 use std::io;
 use std::path::{Path, PathBuf};

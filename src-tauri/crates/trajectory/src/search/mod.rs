@@ -1,0 +1,8 @@
+//! Literal search. The index only says where a text may be, and every hit is confirmed in the record.
+
+mod finding;
+mod index;
+mod passages;
+
+pub use finding::{Query, Scope};
+pub use index::Index;
