@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { installBrowserDrivers } from "./browser-drivers";
 import { buildUi } from "./build";
 import { unpacked } from "./database-programs";
 import { installDatabases, installHostedDatabases } from "./databases";
@@ -80,6 +81,8 @@ export const stages: Stage[] = [
       await installMcpServers();
       await installDatabases();
       await installHostedDatabases();
+      await installBrowserDrivers();
+      environment.BELAY_CHROMIUM = await installChromium();
       environment.BELAY_UNPACKED_DATABASES = unpacked;
       environment.BELAY_REAL_LLAMA_SERVER = await installLlamaServer();
     },
