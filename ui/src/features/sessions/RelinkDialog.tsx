@@ -35,7 +35,7 @@ export function RelinkDialog({ workspace, onClose }: { workspace: string; onClos
           Every folder that has sessions is still in its place.
         </EmptyState>
       ) : (
-        <ul aria-label="Folders that are gone">
+        <ul className={styles.projects} aria-label="Folders that are gone">
           {projects.map((project) => (
             <li key={project.path} className={styles.project}>
               <div>

@@ -19,7 +19,7 @@ import { withMarkdown } from "../markdown/LazyMarkdown";
 import type { Transcript } from "../transcript/transcript";
 import type { Earlier } from "../transcript/useSession";
 import styles from "./Conversation.module.css";
-import { EARLIER_HEIGHT, EarlierLine } from "./EarlierLine";
+import { EarlierLine } from "./EarlierLine";
 import { RowView } from "./RowView";
 import { estimateHeight, type Toggles, toRows } from "./rows";
 import { arriveAt, type Found, findSpot, seekInChat, useSought } from "./sought";
@@ -77,7 +77,6 @@ function Rows({ session, transcript, earlier, moment, asking, ref }: Conversatio
     initialOffset: () => rows.reduce((height, row) => height + estimateHeight(row), 0),
     rangeExtractor,
     overscan: 8,
-    paddingStart: earlier ? EARLIER_HEIGHT : 0,
     paddingEnd: 12,
     // The row that is being read stays where it is when an earlier page comes. Following the end is not left to it.
     anchorTo: following.current ? "start" : "end",

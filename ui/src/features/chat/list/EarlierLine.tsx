@@ -4,8 +4,6 @@ import { Spinner } from "../../../kit/states";
 import type { Earlier } from "../transcript/useSession";
 import styles from "./Conversation.module.css";
 
-export const EARLIER_HEIGHT = 40;
-
 /** The next page is asked for this many pixels before the top, so that scrolling seldom has to wait. */
 const AHEAD = 1500;
 
@@ -23,7 +21,7 @@ export function EarlierLine({ earlier: { error, load }, scroller, offset }: Earl
     if (!error && element?.clientHeight && Math.max(offset, element.scrollTop) < AHEAD) load();
   });
   return (
-    <div className={styles.earlier} style={{ height: EARLIER_HEIGHT }} role={error ? "alert" : undefined}>
+    <div className={styles.earlier} role={error ? "alert" : undefined}>
       {!error && <Spinner />}
       <p title={error ? `${error.message} ${error.hint}` : undefined}>{error?.message ?? "Loading earlier rounds…"}</p>
       {error && <Button onClick={() => load()}>Load earlier rounds</Button>}
