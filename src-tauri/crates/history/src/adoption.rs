@@ -16,8 +16,8 @@ const COPIES: [&str; 4] = [
     "INSERT INTO steps (id, kind, session, round, label, time, interrupted, rewound_to, job, disturbed, call)
      SELECT id + ?1, kind, session, round, label, time, interrupted OR deadline IS NOT NULL, rewound_to + ?1, job, disturbed, call
      FROM former.steps WHERE ?2 >= 0",
-    "INSERT INTO changes (id, step, path, author, before, after, segment, review, superseded, time)
-     SELECT id + ?2, step + ?1, path, author, before, after, segment + ?2, review, superseded, time FROM former.changes",
+    "INSERT INTO changes (id, step, path, author, before, after, segment, review, superseded, seen)
+     SELECT id + ?2, step + ?1, path, author, before, after, segment + ?2, review, superseded, seen FROM former.changes",
     "INSERT INTO uncovered SELECT step + ?1, path, reason, removed FROM former.uncovered WHERE ?2 >= 0",
     "INSERT INTO staged SELECT change + ?2, entry FROM former.staged WHERE ?1 >= 0",
 ];

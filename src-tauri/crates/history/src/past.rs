@@ -68,7 +68,7 @@ impl History {
 
     fn past_changes(&self, condition: &str, values: impl Params) -> Result<Vec<PastChange>> {
         let sql = format!(
-            "SELECT changes.id, path, session, round, call, job, coalesce(changes.time, steps.time), before, after
+            "SELECT changes.id, path, session, round, call, job, coalesce(seen, time), before, after
              FROM steps JOIN changes ON changes.step = steps.id WHERE {condition} ORDER BY changes.id"
         );
         self.store.read(|connection| {

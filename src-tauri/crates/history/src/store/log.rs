@@ -111,7 +111,7 @@ pub fn add_change(connection: &Connection, step: i64, author: Author, change: &C
     let author = AUTHORS.iter().find(|(known, _)| *known == author).map(|(_, word)| word);
     execute(
         connection,
-        "INSERT INTO changes (step, path, author, before, after, time) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO changes (step, path, author, before, after, seen) VALUES (?, ?, ?, ?, ?, ?)",
         params![
             step,
             change.path.as_bytes(),

@@ -75,7 +75,7 @@ fn a_command_of_the_users_own_makes_a_running_call_background() {
 fn a_store_of_the_first_format_opens_with_its_changes() {
     let mut world = World::new();
     world.command("echo x > a");
-    let back = "ALTER TABLE steps DROP COLUMN call; ALTER TABLE changes DROP COLUMN time; DROP TABLE lineage; DROP INDEX changes_by_path;
+    let back = "ALTER TABLE steps DROP COLUMN call; ALTER TABLE changes DROP COLUMN seen; DROP TABLE lineage; DROP INDEX changes_by_path;
         DROP TABLE staged; ALTER TABLE steps DROP COLUMN job; ALTER TABLE steps DROP COLUMN disturbed; PRAGMA user_version = 1";
     world.database().execute_batch(back).unwrap();
     world.restart();
