@@ -1,7 +1,7 @@
 export interface Figure {
   work: string;
   samples: number[];
-  unit: "ms" | "kB" | "MB" | "ticks" | "notices";
+  unit: "ms" | "kB" | "MB" | "ticks" | "notices" | "nodes";
   /** What it is compared with, measured in the same run. The target is then for the ratio of the medians. */
   against?: { name: string; samples: number[] };
   target?: { under: number } | { atMost: number };
@@ -29,7 +29,7 @@ export function meetsTarget(figure: Figure): boolean | undefined {
 
 function spread(samples: number[], unit: string): string {
   const show = (value: number): string =>
-    value.toFixed(Math.abs(value) < 100 && !["ticks", "notices"].includes(unit) ? 1 : 0);
+    value.toFixed(Math.abs(value) < 100 && !["ticks", "notices", "nodes"].includes(unit) ? 1 : 0);
   const range = `${show(Math.min(...samples))} to ${show(Math.max(...samples))}, ${samples.length} samples`;
   return `${show(median(samples))} ${unit}${samples.length > 1 ? ` (${range})` : ""}`;
 }

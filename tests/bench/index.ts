@@ -13,6 +13,7 @@ import { record } from "./record";
 import { idle, memory, start, step } from "./round";
 import { long, sessions } from "./sessions";
 import { request, search, tail } from "./tools";
+import { trajectoryPanel } from "./trajectoryPanel";
 import { withTree } from "./tree";
 
 export type Group =
@@ -37,6 +38,7 @@ export const groups: Group[] = [
   { name: "sandbox", inSmallTree: sandbox },
   { name: "output", inSmallTree: output },
   { name: "editor", inSmallTree: editor },
+  { name: "trajectory", inSmallTree: trajectoryPanel },
   { name: "map", inSmallTree: map },
   { name: "mcp", inSmallTree: mcp },
   { name: "database", inSmallTree: database },
