@@ -42,6 +42,7 @@ export interface ChatProps {
   renderRoundCard(session: string, round: number): ReactNode;
   onRestoreCheckpoint: PromptSource["onRestoreCheckpoint"];
   onOpenAgents(): void;
+  onOpenExternalAgents(): void;
   /** Lets the user choose a folder. `add` rejects with the reason when it cannot be added. */
   onChooseFolder(add: (path: string) => Promise<void>): void;
   onNewInWorktree(): void;
@@ -78,7 +79,7 @@ export function Chat(props: ChatProps): ReactNode {
   const [notes] = useState(() => new Map<string, string>());
 
   const { used, list: checkouts } = useWorktrees();
-  const added = writing.setup.folders;
+  const { folders: added, native } = writing.setup;
   const folders = useMemo(() => [workspace.path, ...added, ...used], [workspace.path, added, used]);
 
   const latest = transcript && latestRound(transcript);
@@ -124,12 +125,12 @@ export function Chat(props: ChatProps): ReactNode {
     sending: writing.sending,
     send: (prompt, attachments) => send(prompt, { attachments }),
     carryOutPlan: () => send(PLAN_PROMPT, { mode: "build" }),
-    compact: () => send("/compact"),
+    compact: native ? () => send("/compact") : null,
     stop,
     answer,
     notes,
     openFile: props.onOpenFile,
-    openSettings: props.onOpenSettings,
+    openSettings: native ? props.onOpenSettings : props.onOpenExternalAgents,
     openSession: (other) => {
       // It may have been deleted since.
       readSession(other).then(() => onSessionChange(other), showError);
@@ -179,7 +180,7 @@ export function Chat(props: ChatProps): ReactNode {
             onClick={(event) => event.detail < 2 && actions.fork()}
           />
         )}
-        <IconButton icon={Wrench} size={14} label="Tools of this session" onClick={showTools} />
+        {native && <IconButton icon={Wrench} size={14} label="Tools of this session" onClick={showTools} />}
         {Boolean(checkouts?.length) && (
           <IconButton icon={FolderGit2} size={14} label="New session in a worktree" onClick={props.onNewInWorktree} />
         )}
@@ -226,9 +227,11 @@ export function Chat(props: ChatProps): ReactNode {
         <Composer
           writing={writing}
           running={running !== null}
+          begun={Boolean(latest || loaded?.rounds)}
           undelivered={transcript && !running ? (latest?.queued ?? []) : null}
           prompts={prompts}
           meter={
+            native &&
             transcript &&
             measured?.context && (
               <ContextMeter
@@ -247,6 +250,7 @@ export function Chat(props: ChatProps): ReactNode {
           onOpenSettings={props.onOpenSettings}
           onConnectModel={props.onConnectModel}
           onOpenAgents={props.onOpenAgents}
+          onOpenExternalAgents={props.onOpenExternalAgents}
           onChooseFolder={props.onChooseFolder}
           onReveal={props.onReveal}
         />
