@@ -139,7 +139,7 @@ function Loaded({ trajectory, ...props }: TrajectoryViewProps & { trajectory: St
         onEnterList={() => list.current?.focus()}
       />
       <Group className={styles.panels} orientation="vertical">
-        <Panel defaultSize="42%" minSize={56}>
+        <Panel defaultSize="40.3%" minSize={56}>
           <div className={styles.panel}>{listed}</div>
         </Panel>
         <Separator className={styles.separator} aria-label="Resize the list of steps" />

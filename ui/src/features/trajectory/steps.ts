@@ -51,7 +51,7 @@ export function toneOf(step: Step): Tone {
 }
 
 export function nameOf({ tool, kind }: Step): string {
-  return tool ?? (kind === "halt" ? "stopped" : kind);
+  return tool ?? (kind === "halt" ? "end" : kind);
 }
 
 const KIND_ICONS: Record<StepKind, LucideIcon> = {

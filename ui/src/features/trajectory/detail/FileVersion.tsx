@@ -1,5 +1,5 @@
 import { FileSymlink, Info } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { call, type Step, type StepFile, toWireError } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { Banner } from "../../../kit/Banner";
@@ -26,17 +26,23 @@ interface Props {
 }
 
 type Version = { file: StepFile; step: string } & (
-  | { document: DiffDocument; uncertain: boolean }
+  | { document: DiffDocument; uncertain: boolean; changedHunk: number | null }
   | { document: null; patch: string | undefined }
 );
 
 /** Once the history is pruned, a file tool's patch is all that is left. */
-async function read({ session, step: { id: step }, file, whole }: Props): Promise<Version> {
+async function read({ session, step: { id: step, files }, file, whole }: Props): Promise<Version> {
   const { path } = file;
   try {
     const asked = call("trajectory.file", { session, step, path, since_start: whole });
-    const [{ diff, uncertain }, parser] = await Promise.all([asked, parserFor(path)]);
-    return { file, step, document: createDocument(diff, parser), uncertain };
+    const own =
+      whole && files?.some((one) => one.path === path) ? call("trajectory.file", { session, step, path }) : null;
+    const [{ diff, uncertain }, parser, change] = await Promise.all([asked, parserFor(path), own]);
+    // Both diffs end in the same text, so a line of one is a line of the other.
+    const line = change?.diff.hunks[0]?.new_start;
+    const changedHunk =
+      line === undefined ? null : diff.hunks.findIndex((hunk) => hunk.new_start + hunk.new_count >= line);
+    return { file, step, document: createDocument(diff, parser), uncertain, changedHunk };
   } catch (thrown) {
     if (whole || toWireError(thrown).code !== "not_found") throw thrown;
     const { events } = await call("trajectory.step", { session, step });
@@ -50,8 +56,15 @@ export function FileVersion(props: Props): ReactNode {
   const { value, error, current, reload } = useLatest(`${step.id} ${props.file.path}`, step.outcome, () => read(props));
   const path = value?.file.path;
   const files = useMemo(() => (value?.document ? [{ path: value.file.path, document: value.document }] : []), [value]);
-  // A file that stays in sight from step to step keeps its scroll position.
-  const reveal = useMemo(() => (whole && path !== undefined ? { path, target: 0 } : null), [whole, path]);
+  // A file that stays in sight keeps its scroll position, until a step changes it.
+  const opening = useMemo(() => (whole && path !== undefined ? { path, target: 0 } : null), [whole, path]);
+  const changing = useMemo(
+    () => (value?.document && value.changedHunk !== null ? { path: value.file.path, target: value.changedHunk } : null),
+    [value],
+  );
+  const [reveal, setReveal] = useState(opening);
+  const wanted = changing ?? (reveal?.path === opening?.path ? reveal : opening);
+  if (wanted !== reveal) setReveal(wanted);
   if (!value) return error && current ? <ErrorState error={error} onRetry={reload} /> : <Loading />;
   const { file } = value;
 
@@ -106,7 +119,7 @@ export function FileVersion(props: Props): ReactNode {
         files={files}
         mode="unified"
         whole={whole}
-        reveal={reveal}
+        reveal={wanted}
         renderHeader={() => header}
       />
     </div>

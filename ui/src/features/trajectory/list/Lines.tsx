@@ -51,6 +51,8 @@ export const StepLine = memo(function StepLine({ row }: { row: StepRow }): React
 
 function Outcome({ step }: { step: Step }): ReactNode {
   const status = statusOf(step);
+  // Its subject says how the round ended.
+  if (step.kind === "halt") return null;
   if (status === "waiting") return <span className={styles.waiting}>needs you</span>;
   if (status === "running") return <Spinner size={12} label="Running" />;
   const sum = (part: "added" | "removed"): number => (step.files ?? []).reduce((total, file) => total + file[part], 0);

@@ -65,7 +65,7 @@ export function Scrubber({ axis, passed, player }: Props): ReactNode {
       onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && scrub(event)}
     >
       <Track axis={axis} passed={passed} />
-      <span className={styles.head} style={{ left: `${100 * placeOf(axis, index)}%` }} />
+      <span className={styles.head} style={{ left: `${(100 * Math.round(WIDTH * placeOf(axis, index))) / WIDTH}%` }} />
     </div>
   );
 }
