@@ -15,7 +15,8 @@ test("opencode asks, edits, is undone, is resumed and is stopped", async ({ worl
   for (const feature of ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]) {
     world.environment[`OPENCODE_DISABLE_${feature}`] = "1";
   }
-  world.environment.PATH = [join(root, "tests/opencode/node_modules/.bin"), world.environment.PATH].join(delimiter);
+  const programs = join(root, `tests/opencode/node_modules/opencode-linux-${process.arch}/bin`);
+  world.environment.PATH = [programs, world.environment.PATH].join(delimiter);
   world.forgetModel();
   const before = { "a.txt": "one\n", ".env": "PORT=1\n", "made.txt": null };
   const files = () => Object.fromEntries(Object.keys(before).map((path) => [path, world.read(path)]));
