@@ -1,10 +1,11 @@
 export interface Figure {
   work: string;
   samples: number[];
-  unit: "ms" | "kB" | "MB" | "ticks" | "notices" | "nodes";
+  unit: "ms" | "kB" | "MB" | "MiB" | "%" | "ticks" | "notices" | "nodes";
   /** What it is compared with, measured in the same run. The target is then for the ratio of the medians. */
   against?: { name: string; samples: number[] };
-  target?: { under: number } | { atMost: number };
+  /** `atMostMore` is for the difference of the medians. */
+  target?: { under: number } | { atMost: number } | { atMostMore: number };
   /** How the work fell short of what was asked. It then misses its target, however fast it was. */
   shortfall?: string;
 }
@@ -15,7 +16,8 @@ export function median(samples: number[]): number {
   return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
 }
 
-function judged({ samples, against }: Figure): number {
+function judged({ samples, against, target }: Figure): number {
+  if (target && "atMostMore" in target) return median(samples) - median(against?.samples ?? [0]);
   return median(samples) / (against ? median(against.samples) : 1);
 }
 
@@ -24,7 +26,22 @@ export function meetsTarget(figure: Figure): boolean | undefined {
   const { target, samples } = figure;
   if (figure.shortfall) return false;
   if (!target || samples.length === 0 || figure.against?.samples.length === 0) return undefined;
-  return "under" in target ? judged(figure) < target.under : judged(figure) <= target.atMost;
+  if ("under" in target) return judged(figure) < target.under;
+  return judged(figure) <= ("atMost" in target ? target.atMost : target.atMostMore);
+}
+
+function comparison(figure: Figure): string {
+  const value = judged(figure);
+  if (figure.target && "atMostMore" in figure.target)
+    return `${value < 0 ? "" : "+"}${value.toFixed(1)} ${figure.unit}`;
+  return `${value.toFixed(value < 0.1 ? 3 : 2)}×`;
+}
+
+function limitOf({ target, against, unit }: Figure): string {
+  if (!target) return "";
+  if ("atMostMore" in target) return `at most ${target.atMostMore} ${unit} more`;
+  const [words, value] = "under" in target ? ["under", target.under] : ["at most", target.atMost];
+  return `${words} ${Number(value.toFixed(2))}${against ? "×" : ` ${unit}`}`;
 }
 
 function spread(samples: number[], unit: string): string {
@@ -35,17 +52,18 @@ function spread(samples: number[], unit: string): string {
 }
 
 function row(figure: Figure): string[] {
-  const { work, samples, unit, against, target } = figure;
-  if (samples.length === 0) return [work, `not measured on ${process.platform}`, "", "", "", ""];
+  const { work, samples, unit, against, shortfall } = figure;
+  const missed = shortfall ? `MISSED: ${shortfall}` : "";
+  if (samples.length === 0) return [work, `not measured on ${process.platform}`, "", "", "", missed];
   if (against?.samples.length === 0) return [work, spread(samples, unit), `${against.name}: not measured`, "", "", ""];
-  const limit = target && ("under" in target ? `under ${target.under}` : `at most ${target.atMost}`);
+  const limit = limitOf(figure);
   return [
     work,
     spread(samples, unit),
     against ? `${against.name}: ${spread(against.samples, unit)}` : "",
-    against ? `${judged(figure).toFixed(2)}×` : "",
-    limit ? `${limit}${against ? "×" : ` ${unit}`}` : "",
-    figure.shortfall ? `MISSED: ${figure.shortfall}` : limit ? (meetsTarget(figure) ? "met" : "MISSED") : "",
+    against ? comparison(figure) : "",
+    limit,
+    missed || (limit && (meetsTarget(figure) ? "met" : "MISSED")),
   ];
 }
 

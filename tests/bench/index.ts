@@ -9,18 +9,21 @@ import { git } from "./git";
 import { capture, edit, scan, type Trees, undo } from "./history";
 import { map } from "./map";
 import { mcp } from "./mcp";
+import { peers } from "./peers";
 import { record } from "./record";
 import { idle, memory, start, step } from "./round";
 import { long, sessions } from "./sessions";
 import { request, search, tail } from "./tools";
 import { trajectoryPanel } from "./trajectoryPanel";
-import { withTree } from "./tree";
+import { type Size, SMALL_TREE, withTree } from "./tree";
 
 export type Group =
   | { name: string; inSmallTree(small: World, megabytes: number, rows: number, events: number): Promise<Figure[]> }
-  | { name: string; inLargeTree(trees: Trees): Promise<Figure[]> };
+  | { name: string; inLargeTree(trees: Trees): Promise<Figure[]> }
+  | { name: string; inOwnTrees(sizes: Size[]): Promise<Figure[]> };
 
 export const groups: Group[] = [
+  { name: "peers", inOwnTrees: peers },
   { name: "start", inSmallTree: start },
   { name: "step", inSmallTree: step },
   { name: "memory", inSmallTree: memory },
@@ -46,17 +49,19 @@ export const groups: Group[] = [
   { name: "git", inLargeTree: git },
 ];
 
-const SMALL_TREE = 20;
-
 export function runGroups(
   chosen: Group[],
-  sizes: { files: number; runs: number }[],
+  sizes: Size[],
   megabytes: number,
   rows: number,
   events: number,
 ): Promise<Figure[]> {
   return withTree(SMALL_TREE, async (small) => {
     const figures: Figure[] = [];
+    for (const group of chosen.filter((one) => "inOwnTrees" in one)) {
+      announce(group.name);
+      figures.push(...(await group.inOwnTrees(sizes)));
+    }
     for (const group of chosen.filter((one) => "inSmallTree" in one)) {
       announce(group.name);
       figures.push(...(await group.inSmallTree(small, megabytes, rows, events)));

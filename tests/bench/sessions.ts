@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { edit, hold, read, type Step, say, shell, together } from "../support/model";
 import { cliProgram } from "../support/paths";
+import type { ChatBody } from "../support/protocols/chat";
 import { World } from "../support/world";
 import type { Figure } from "./figures";
 import { memoryOf, repeat, timed } from "./measure";
-import { type Replayed, replay } from "./replay";
+import { chatStream, type Replayed, replay } from "./replay";
 import { lines } from "./tree";
 
 const LATE_STEP = 1000;
@@ -52,11 +53,12 @@ async function count(world: World, length: number, padding = 0): Promise<Replaye
     together(say("x".repeat(turn === 0 ? padding : 0)), edit("counter.txt", `= ${turn};`, `= ${turn + 1};`)),
     read("counter.txt"),
   ]).flat();
-  const replayed = await replay([...steps, say("Done.")], (url) => {
+  const replayed = await replay([...steps, say("Done.")].map(chatStream), (url) => {
     world.environment.BELAY_BASE_URL = url;
     return timed(world, cliProgram(), "run", "Count", "--json", "--agent", "tireless");
   });
-  const results = replayed.last.messages.filter(({ role }) => role === "tool");
+  const last: ChatBody = JSON.parse(replayed.last);
+  const results = last.messages.filter(({ role }) => role === "tool");
   assert.equal(replayed.gaps.length, length, "no step is tried again, and none is a summary");
   assert.deepEqual(
     results.filter((_, index) => index % 2 === 1).map(({ content }) => content),

@@ -1,6 +1,13 @@
 import { World } from "../support/world";
 import { measureCommands, settle } from "./measure";
 
+export interface Size {
+  files: number;
+  /** How often the slow kinds of work are repeated. */
+  runs: number;
+}
+
+export const SMALL_TREE = 20;
 export const FILES_PER_FOLDER = 100;
 
 export function folderOf(file: number): string {
