@@ -78,7 +78,8 @@ pub struct Call<'round> {
     surroundings: &'round Surroundings<'round>,
     request: &'round ToolCall,
     effect: Effect,
-    twin: Option<&'static str>,
+    /// Another name under which a policy may speak of it.
+    twin: Option<String>,
     asked: AtomicBool,
     started: OnceLock<Instant>,
 }
@@ -92,7 +93,7 @@ impl<'round> Call<'round> {
         context: &'round Arc<Context>,
         surroundings: &'round Surroundings<'round>,
         request: &'round ToolCall,
-        (effect, twin): (Effect, Option<&'static str>),
+        (effect, twin): (Effect, Option<String>),
         policy: Policy,
         tools: Vec<ToolStatus>,
     ) -> Self {
@@ -109,7 +110,7 @@ impl<'round> Call<'round> {
     }
 
     pub fn permission(&self) -> Option<Permission> {
-        self.policy.for_tool(self.tool(), self.twin)
+        self.policy.for_tool(self.tool(), self.twin.as_deref())
     }
 
     /// Without the wait for an approval.
@@ -149,13 +150,9 @@ impl<'round> Call<'round> {
             return Ok(());
         }
         if self.permission() == Some(Permission::Ask) && !self.asked.load(Relaxed) {
-            let arguments: serde_json::Map<_, _> = serde_json::from_str(&self.request.arguments).unwrap_or_default();
-            let line = |(name, value): (&String, &serde_json::Value)| {
-                format!("{name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-            };
             self.ask(ApprovalRequest {
                 title: format!("Let the agent use {}?", self.tool()),
-                subject: cut_middle(&arguments.iter().map(line).collect::<Vec<_>>().join("\n"), 4000),
+                subject: self.shown_arguments(),
                 reason: "This tool is set to ask first.".to_owned(),
                 ..ApprovalRequest::default()
             })
@@ -164,6 +161,25 @@ impl<'round> Call<'round> {
         self.emit(EventBody::CallStart { call: self.request.id.clone() })?;
         self.started.get_or_init(Instant::now);
         Ok(())
+    }
+
+    fn shown_arguments(&self) -> String {
+        let arguments: serde_json::Map<_, _> = serde_json::from_str(&self.request.arguments).unwrap_or_default();
+        let line = |(name, value): (&String, &serde_json::Value)| {
+            format!("{name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        };
+        cut_middle(&arguments.iter().map(line).collect::<Vec<_>>().join("\n"), 4000)
+    }
+
+    /// For a tool whose effects Undo cannot take back.
+    pub async fn ask_unless_allowed(&self, title: String, reason: &str) -> Result<(), Halt> {
+        let always = match (self.permission(), self.policy.autonomy) {
+            (Some(Permission::Allow), _) | (None, Autonomy::Full) => return Ok(()),
+            (None, _) => vec![self.policy.rule_for_tool(self.tool())],
+            _ => Vec::new(),
+        };
+        let (subject, reason) = (self.shown_arguments(), reason.to_owned());
+        self.ask(ApprovalRequest { title, subject, reason, always, ..ApprovalRequest::default() }).await.map(drop)
     }
 
     fn emit(&self, event: EventBody) -> Result<(), Halt> {

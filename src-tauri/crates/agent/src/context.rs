@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use belay_code::{CodeMap, Servers};
 use belay_history::Origin;
-use belay_protocol::{AgentDefinition, Error, Mode};
+use belay_protocol::{AgentDefinition, Error, Image, Mode};
 use belay_storage::Originals;
 use belay_workspace::{LicenseChoice, Roots};
 use parking_lot::Mutex;
@@ -14,7 +14,9 @@ use tokio_util::sync::CancellationToken;
 use crate::conversation::Knowledge;
 use crate::definitions::Skills;
 use crate::jobs::Jobs;
+use crate::mcp::Mcp;
 use crate::ports::{CallResult, Host};
+use crate::sidecars::{Browsers, Reach};
 use crate::subagents::Subagents;
 use crate::terminals::Terminals;
 use crate::wording::cut_marker;
@@ -45,6 +47,9 @@ pub struct Context {
     pub terminals: Arc<Terminals>,
     pub servers: Arc<Servers>,
     pub map: Arc<CodeMap>,
+    pub mcp: Arc<Mcp>,
+    pub reach: Reach,
+    pub browsers: Arc<Browsers>,
     pub subagents: Arc<Subagents>,
     pub skills: Skills,
     pub knowledge: Arc<Mutex<Knowledge>>,
@@ -52,13 +57,31 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn origin(&self, label: &str, call: &str) -> Origin {
-        let call = Some(belay_protocol::call_key(self.subagent.as_deref(), call));
+        let call = (!call.is_empty()).then(|| belay_protocol::call_key(self.subagent.as_deref(), call));
         Origin { session: self.session.clone(), round: self.round, label: label.to_owned(), call }
     }
 
     /// Stores the whole of a result, and returns its id.
     pub(crate) fn keep_original(&self, whole: &str) -> Result<String, Error> {
         Ok(self.originals.put(&*self.host.masks().now().hide_bytes(whole.as_bytes()))?)
+    }
+
+    /// People see it whether or not the model does.
+    pub(crate) fn with_image(&self, mut result: CallResult, image: Option<Image>) -> CallResult {
+        result.detail.image_withheld = image.is_some() && !self.vision;
+        result.text += if result.detail.image_withheld { "\nThis model is not sent images." } else { "" };
+        result.detail.image = image;
+        result
+    }
+
+    /// It leaves room for a remark on an image.
+    pub(crate) fn cut_to_characters(&self, mut result: CallResult, limit: usize) -> Result<CallResult, Error> {
+        self.host.masks().hide(&mut result.text);
+        if result.text.chars().nth(limit).is_none() && result.text.len() < LARGEST_RESULT {
+            return Ok(result);
+        }
+        let end = result.text.char_indices().nth(limit - 50).map_or(LARGEST_RESULT, |(end, _)| end);
+        self.cut(result, end.min(LARGEST_RESULT - 50))
     }
 
     /// Cuts a result to about `limit` bytes, at a line's end where there is one.

@@ -1,28 +1,32 @@
 //! Takes a call through its gates, and runs it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use belay_model::ToolSchema;
-use belay_protocol::{Error, ToolCall};
+use belay_protocol::{Capability, Error, EventBody, ToolCall};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 
 use crate::call::{Call, Halt, Surroundings};
 use crate::context::{Context, LARGEST_RESULT};
 use crate::guidance::add_nested;
+use crate::mcp::PREFIX;
 use crate::policy::Policy;
 use crate::ports::{Approver, CallResult, EventSink, Place, ToolExecutor};
 use crate::registry::{Circumstances, Registry};
 use crate::tool::Company;
+use crate::tools::names_own_tools;
 
 const SMALLEST_ROOM: usize = 2000;
+const LIST_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Executor<'round> {
     /// It is replaced when the session moves. A call keeps the one that it began with.
     context: Mutex<Arc<Context>>,
     surroundings: Surroundings<'round>,
     /// As at the round's start. What is sent stays the same through the round, for the sake of prompt caches.
-    sent: Registry,
+    sent: Mutex<Registry>,
 }
 
 fn assemble(context: &Context, policy: &Policy) -> Registry {
@@ -33,12 +37,45 @@ fn assemble(context: &Context, policy: &Policy) -> Registry {
         mode: context.mode,
         policy,
         has_terminal,
+        reach: &context.reach,
+        remote: context.mcp.tools(),
     })
 }
 
+fn has_tool(context: &Context, name: &str) -> bool {
+    context.mcp.tools().iter().any(|tool| tool.name == name)
+}
+
+async fn await_servers(context: &Context, sink: &dyn EventSink, is_enough: impl Fn() -> bool) -> Result<(), Error> {
+    if context.mcp.is_starting() && !is_enough() {
+        sink.emit(EventBody::Waiting { message: "Waiting for MCP servers".to_owned() })?;
+        context.stop.run_until_cancelled(context.mcp.wait_until(is_enough)).await;
+    }
+    Ok(())
+}
+
 impl<'round> Executor<'round> {
-    pub fn new(context: Context, sink: &'round dyn EventSink, approver: &'round dyn Approver) -> Result<Self, Error> {
-        let sent = assemble(&context, &context.host.policy()?);
+    pub async fn new(
+        context: Context,
+        sink: &'round dyn EventSink,
+        approver: &'round dyn Approver,
+    ) -> Result<Self, Error> {
+        let policy = context.host.policy()?;
+        if context.mcp.is_starting() {
+            let loaded = context.knowledge.lock().loaded.clone();
+            let loads_more = assemble(&context, &policy)
+                .statuses()
+                .iter()
+                .any(|tool| tool.name == "tool_search" && tool.gate.is_none());
+            let sends_all = !loads_more && context.agent.capabilities.contains(&Capability::Data);
+            // Only a first request that holds MCP tools waits for them.
+            let is_enough = || {
+                !sends_all && loaded.iter().filter(|name| name.starts_with(PREFIX)).all(|name| has_tool(&context, name))
+            };
+            let _ =
+                tokio::time::timeout(LIST_PATIENCE, await_servers(&context, sink, is_enough)).await.ok().transpose()?;
+        }
+        let sent = Mutex::new(assemble(&context, &policy));
         Ok(Self {
             context: Mutex::new(Arc::new(context)),
             surroundings: Surroundings { sink, approver, without_cover: false.into() },
@@ -51,32 +88,53 @@ impl<'round> Executor<'round> {
     }
 
     fn company(&self, call: &ToolCall) -> Option<Company> {
-        self.sent.declaration(&call.name)?.company
+        self.sent.lock().declaration(&call.name)?.company
     }
 
     async fn run(&self, request: &ToolCall) -> Result<CallResult, Halt> {
         let context = &self.context();
+        let is_remote = request.name.starts_with(PREFIX);
+        if is_remote || (request.name == "tool_search" && !names_own_tools(&request.arguments)) {
+            let waiting = await_servers(context, self.surroundings.sink, || has_tool(context, &request.name));
+            // A call needs its server. A search can do without one, and names those that are still starting.
+            let patience = if is_remote { Duration::MAX } else { LIST_PATIENCE };
+            tokio::time::timeout(patience, waiting).await.ok().transpose().map_err(Halt::Round)?;
+            if context.stop.is_cancelled() {
+                return Err(Halt::stopped());
+            }
+        }
+        let is_its_server = |(server, _): &(String, String)| request.name.starts_with(&format!("{PREFIX}{server}__"));
+        if is_remote
+            && !has_tool(context, &request.name)
+            && let Some((_, reason)) = context.mcp.absences().into_iter().find(is_its_server)
+        {
+            return Err(Halt::denied(format!("{} is not available, and did not run. {reason}", request.name)));
+        }
         // The user may change a rule, or open a terminal, while the round runs.
         let policy = context.host.policy()?;
         let registry = assemble(context, &policy);
-        let entry = registry.admit(request)?;
-        let call = Call::new(
-            context,
-            &self.surroundings,
-            request,
-            (entry.declaration.effect, entry.declaration.twin),
-            policy,
-            registry.statuses(),
-        );
-        let result = (entry.run)(&request.arguments, &call).await?;
-
+        let row = registry.admit(request)?;
+        let declared = (row.entry.declaration.effect, row.twin().map(str::to_owned));
+        let call = Call::new(context, &self.surroundings, request, declared, policy, registry.statuses());
+        let result = (row.entry.run)(&request.arguments, &call).await?;
+        self.sent.lock().adopt(&registry, &result.detail.loaded);
         Ok(CallResult { duration: call.duration(), ..result })
     }
 }
 
 impl ToolExecutor for Executor<'_> {
     fn schemas(&self) -> Vec<ToolSchema> {
-        self.sent.schemas(&self.context().knowledge.lock().loaded)
+        let context = self.context();
+        let knowledge = context.knowledge.lock();
+        let mut schemas = self.sent.lock().schemas(&knowledge.loaded);
+        schemas.retain(|schema| !knowledge.refused.contains(&*schema.name));
+        schemas
+    }
+
+    fn set_aside(&self, tools: &[String], reason: &str) {
+        let context = self.context();
+        context.knowledge.lock().refused.extend(tools.iter().cloned());
+        tools.iter().for_each(|tool| context.mcp.set_aside(tool, reason));
     }
 
     fn only_reads(&self, call: &ToolCall) -> bool {
@@ -107,8 +165,8 @@ impl ToolExecutor for Executor<'_> {
             add_nested(context, &mut result, room);
             context.knowledge.lock().learn(&result.detail);
             if result.detail.moved_to.is_some() {
-                let Place { roots, servers, map } = context.host.place()?;
-                *self.context.lock() = Arc::new(Context { roots, servers, map, ..Context::clone(context) });
+                let Place { roots, servers, map, mcp } = context.host.place()?;
+                *self.context.lock() = Arc::new(Context { roots, servers, map, mcp, ..Context::clone(context) });
             }
             Ok(result)
         })

@@ -36,9 +36,23 @@ fn mode_prompt(mode: Mode, paths: &Paths) -> String {
 }
 
 fn on_demand(tools: &[ToolStatus]) -> Option<String> {
-    let names: Vec<_> =
-        tools.iter().filter(|tool| tool.on_demand && tool.gate.is_none()).map(|tool| tool.name.as_str()).collect();
+    let names: Vec<_> = tools
+        .iter()
+        .filter(|tool| tool.on_demand && tool.gate.is_none() && !tool.name.starts_with(crate::mcp::PREFIX))
+        .map(|tool| tool.name.as_str())
+        .collect();
     (!names.is_empty()).then(|| format!("More tools, which tool_search loads: {}.", names.join(", ")))
+}
+
+/// Their tools are not named, so that hundreds of them cost the request no more than a few.
+fn servers(setup: &Setup) -> String {
+    match setup.servers.as_slice() {
+        [] => "There is no MCP server any more.".to_owned(),
+        names => format!(
+            "MCP servers, whose tools tool_search finds and loads: {}.",
+            belay_process::cut_middle(&names.join(", "), 1000)
+        ),
+    }
 }
 
 fn folders(setup: &Setup) -> String {
@@ -74,6 +88,7 @@ impl Situation<'_> {
             Some(manner(self.agent)),
             Some(mode_prompt(setup.mode, paths)),
             on_demand(self.tools),
+            (!setup.servers.is_empty()).then(|| servers(setup)),
             self.own_agents(),
             self.skills.listing(|skill| setup.skills.contains(&skill.name)),
             Some(place),
@@ -117,6 +132,7 @@ impl Situation<'_> {
             (before.worktree != now.worktree).then(|| {
                 format!("You work in {} now. Relative paths and commands start there.", self.paths.root().display())
             }),
+            (before.servers != now.servers).then(|| servers(now)),
             (before.folders != now.folders).then(|| folders(now)),
             (before.guidance != now.guidance).then(guidance),
             (before.date != now.date).then(|| format!("The date is now {}.", now.date)),

@@ -12,6 +12,7 @@ use belay_protocol::{
 use belay_workspace::Roots;
 use futures_util::future::BoxFuture;
 
+use crate::mcp::Mcp;
 use crate::policy::Policy;
 use crate::subagents::{Delegation, Subagent};
 
@@ -20,6 +21,7 @@ pub struct Place {
     pub roots: Roots,
     pub servers: Arc<Servers>,
     pub map: Arc<CodeMap>,
+    pub mcp: Arc<Mcp>,
 }
 
 /// What tools need of the app.
@@ -44,6 +46,10 @@ pub trait Host: Send + Sync {
     fn leave_worktree(&self) -> Result<Option<String>, Error>;
     /// Where it works now.
     fn place(&self) -> Result<Place, Error>;
+    /// Where a web search goes, and its key. It blocks.
+    fn search_access(&self) -> Result<(reqwest::Url, String), Error>;
+    /// While an agent drives the desktop.
+    fn hide_window(&self, hides: bool);
     /// Returns once it is running.
     fn start_subagent(&self, delegation: Delegation) -> Result<Subagent, Error>;
 }
@@ -64,6 +70,8 @@ pub trait ToolExecutor: Send + Sync {
         call: &'round ToolCall,
         room: usize,
     ) -> BoxFuture<'round, Result<CallResult, Error>>;
+    /// The provider refuses these tools' schemas, so they are no longer among `schemas`.
+    fn set_aside(&self, tools: &[String], reason: &str);
     /// The earlier results have left the model's context.
     fn forget_texts(&self);
     /// Waits for work in the background that the model has to hear of. None if there is none.
@@ -96,7 +104,7 @@ pub trait Approver: Send + Sync {
     -> BoxFuture<'call, Result<Decision, Error>>;
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CallResult {
     pub outcome: Outcome,
     /// For the model.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::call::Effect;
-use crate::tool::{Declaration, Entry, Offer, is_required};
+use crate::tool::{Backing, Declaration, Entry, Offer, is_required};
 use crate::tools::CATALOGUE;
 
 const LEAD: &str = "# Tool reference
@@ -30,7 +30,12 @@ fn section(entry: &Entry) -> String {
         tool.capability.map(|capability| format!("Capability: `{}`.", format!("{capability:?}").to_lowercase())),
         tool.group.map(|group| format!("Group: `{group}`.")),
         Some(format!("Modes: {}.", modes(tool))),
-        tool.needs_terminal.then(|| "It needs an open terminal.".to_owned()),
+        tool.backing.map(|backing| match backing {
+            Backing::Terminal => "It needs an open terminal.".to_owned(),
+            Backing::SearchKey => "It needs a key for Brave Search.".to_owned(),
+            Backing::Browser(_) => "It needs its program, chosen as the browser provider.".to_owned(),
+            Backing::Peekaboo => "It needs macOS and `peekaboo`.".to_owned(),
+        }),
     ];
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let description = tool.description.replace('*', "\\*");

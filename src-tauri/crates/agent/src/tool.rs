@@ -1,7 +1,7 @@
 //! What a tool is. Its arguments are a type, from which its schema derives, and its declaration
 //! is what the gates and the executor go by.
 
-use belay_protocol::{Capability, Error, Toolset};
+use belay_protocol::{BrowserProvider, Capability, Error, Toolset};
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -29,6 +29,15 @@ pub enum Company {
     Subagents,
 }
 
+/// What must exist for a tool to be registered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Backing {
+    Terminal,
+    SearchKey,
+    Browser(BrowserProvider),
+    Peekaboo,
+}
+
 #[derive(Clone, Copy)]
 pub struct Declaration {
     pub name: &'static str,
@@ -40,12 +49,12 @@ pub struct Declaration {
     pub writing_actions: &'static [&'static str],
     /// Review mode has it, with the workspace held read-only.
     pub in_review: bool,
-    pub needs_terminal: bool,
+    pub backing: Option<Backing>,
     /// The neighbours in a reply beside which it runs.
     pub company: Option<Company>,
     pub standard: Offer,
     pub compact: Offer,
-    /// The tool that does its job in the other set. To deny either is to deny both.
+    /// The tool that does its job in the other set, or with the other provider. To deny either is to deny both.
     pub twin: Option<&'static str>,
 }
 
@@ -59,7 +68,7 @@ impl Declaration {
         effect: Effect::None,
         writing_actions: &[],
         in_review: false,
-        needs_terminal: false,
+        backing: None,
         company: Some(Company::Readers),
         standard: Offer::AtFirst,
         compact: Offer::Never,

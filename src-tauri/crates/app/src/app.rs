@@ -1,8 +1,9 @@
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
-use belay_agent::{Jobs, Terminals};
+use belay_agent::{Browsers, ExternalAgents, Jobs, Terminals};
 use belay_code::ServerSettings;
 use belay_process::Masks;
 use belay_protocol::{AgentDefinition, Error, ErrorCode, Event, EventBody, Session};
@@ -40,6 +41,10 @@ pub struct App {
     pub(crate) workspaces: OpenWorkspaces,
     pub(crate) jobs: Arc<Jobs>,
     pub(crate) terminals: Arc<Terminals>,
+    pub(crate) browsers: Arc<Browsers>,
+    pub(crate) external: Arc<ExternalAgents>,
+    /// Those that wait for the browser, by server.
+    pub(crate) sign_ins: Mutex<HashMap<String, tokio::task::JoinHandle<Result<()>>>>,
     pub(crate) secrets: Secrets,
     pub(crate) connections: Connections,
     pub(crate) databases: Arc<belay_database::Sessions>,
@@ -76,6 +81,9 @@ impl App {
             workspaces: OpenWorkspaces::new(folders.clone(), feed.clone()),
             index: Arc::new(Index::of(&feed.record)),
             last_replay: Mutex::default(),
+            browsers: Arc::new(Browsers::new(folders.data.join("browsers"))),
+            external: Arc::default(),
+            sign_ins: Mutex::default(),
             secrets: Secrets::new(&folders),
             connections: Connections::new(&folders),
             databases: Arc::default(),
@@ -127,13 +135,24 @@ impl App {
             for open in self.workspaces.all() {
                 open.servers.stop(None, false).await;
             }
-            if self.controls.has_run_any() {
-                let _ = self.index_latest().await;
-            }
+            self.wind_up().await;
             closing.await
         };
         // What outlasts this is killed with this process, and closed as interrupted by the next.
         let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, ending).await;
+    }
+
+    /// Ends the MCP servers, browsers and external agents that this process keeps between rounds, and indexes its rounds.
+    pub async fn wind_up(&self) {
+        let (browsers, workspaces) = (self.browsers.clone(), self.workspaces.all());
+        let servers = futures_util::future::join_all(workspaces.iter().filter_map(|open| Some(open.mcp.get()?.stop())));
+        let after_rounds = async {
+            if self.controls.has_run_any() {
+                let _ =
+                    tokio::join!(self.index_latest(), tokio::task::spawn_blocking(move || browsers.close(|_| true)));
+            }
+        };
+        tokio::join!(servers, self.external.stop(|_| true), after_rounds);
     }
 
     /// Brings the search index up to date for a moment, beside all else. What is left waits for the next round or search,

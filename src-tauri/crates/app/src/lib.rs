@@ -15,6 +15,7 @@ mod masked_values;
 mod models;
 mod open_workspaces;
 mod origins;
+mod reach;
 mod replay;
 mod repositories;
 mod rounds;
@@ -35,6 +36,7 @@ pub use belay_database::{Cancel, Layout};
 pub use databases::{CommandQuery, QueryEnd};
 pub use feed::Notices;
 pub use handlers::system::desktop_program;
+pub use handlers::typed::describe_mcp_server;
 pub use server::Server;
 
 type Result<T, E = belay_protocol::Error> = std::result::Result<T, E>;

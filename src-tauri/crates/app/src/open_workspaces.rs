@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use belay_code::{ChangeFeed, CodeMap, Servers};
@@ -35,6 +35,8 @@ pub struct OpenWorkspace {
     capture: Mutex<Option<Coverage>>,
     pub servers: Arc<Servers>,
     pub map: Arc<CodeMap>,
+    /// Set once its MCP servers have been started. They end with it.
+    pub mcp: OnceLock<Arc<belay_agent::Mcp>>,
     /// How many the user has begun.
     pub searches: AtomicU64,
     /// Held while Source Control changes the index, so that quick clicks take turns.
@@ -115,6 +117,7 @@ impl OpenWorkspaces {
                 name,
                 workspace: Arc::new(workspace),
                 feed,
+                mcp: OnceLock::new(),
                 masks: SharedMasks::default(),
                 capture: Mutex::default(),
                 searches: 0.into(),

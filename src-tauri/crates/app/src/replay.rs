@@ -240,7 +240,12 @@ impl Replay {
         let fresh = changes.iter().filter(|change| {
             self.had_happened(change, at) && previous.is_some_and(|before| !self.had_happened(change, before))
         });
-        let own = fresh.clone().find(|change| self.step_of(change).is_some_and(|maker| maker.step.id == at.step.id));
+        let own = fresh.clone().find(|change| {
+            self.step_of(change)
+                .map_or(at.step.kind == StepKind::Review && change.session == self.ran_in(at), |maker| {
+                    maker.step.id == at.step.id
+                })
+        });
         let old = match since_start && self.had_happened(first, at) {
             true => first.before,
             false => own.or(fresh.clone().next()).map_or(new, |change| change.before),

@@ -154,10 +154,11 @@ impl App {
         open: &OpenWorkspace,
         (name, agent): (&str, &AgentDefinition),
         mode: Mode,
-        policy: &Policy,
+        (policy, reach): (&Policy, &belay_agent::Reach),
     ) -> Vec<ToolStatus> {
         let has_terminal = self.terminals.any_alive(open.workspace.paths.root());
-        Registry::assemble(&Circumstances { name, agent, mode, policy, has_terminal }).statuses()
+        let remote = open.mcp.get().map(|mcp| mcp.tools()).unwrap_or_default();
+        Registry::assemble(&Circumstances { name, agent, mode, policy, has_terminal, reach, remote }).statuses()
     }
 
     /// The commands of its jobs, in whichever process they run.

@@ -5,6 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::database_arguments::DatabaseCommand;
+use crate::reach_arguments::ReachCommand;
 use crate::record_arguments::RecordCommand;
 use crate::word_arguments::one_of;
 
@@ -44,6 +45,8 @@ pub enum Command {
     Run(Run),
     #[command(flatten)]
     Record(RecordCommand),
+    #[command(flatten)]
+    Reach(ReachCommand),
     /// Print a session's prompts, replies and calls
     Show {
         /// An id from `belay sessions`
@@ -231,7 +234,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Acting {
-    /// coder, compact, explore, desktop or one of your own [default: the session's, or coder]
+    /// One that `belay agents` lists, such as coder, compact or opencode [default: the session's, or coder]
     #[arg(long, value_name = "NAME")]
     pub agent: Option<String>,
     /// All but build change nothing [default: the session's, or build]

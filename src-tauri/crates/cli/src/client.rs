@@ -6,6 +6,8 @@ use belay_protocol::{Error, ErrorCode, InWorkspace};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::printing::{out_json, out_line, plain};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The exit status. Wrong usage is 2, and the argument parser's.
@@ -42,4 +44,9 @@ pub fn absolute(folder: &Path) -> Result<String> {
     };
     let path = std::path::absolute(folder).map_err(|error| refused(error.to_string()))?;
     path.into_os_string().into_string().map_err(|_| refused("its path is not valid UTF-8".to_owned()))
+}
+
+/// The result, for programs or for people.
+pub fn tell(client: &Client, value: &impl serde::Serialize, words: impl std::fmt::Display) {
+    if client.json { out_json(value) } else { out_line(plain(&words.to_string())) }
 }

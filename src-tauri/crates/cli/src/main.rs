@@ -7,6 +7,7 @@ mod commands;
 mod database_arguments;
 mod printing;
 mod question;
+mod reach_arguments;
 mod record_arguments;
 mod signals;
 mod transcript;

@@ -237,6 +237,7 @@ impl Checkout {
                 input: input.as_bytes(),
                 listener: Some(watcher.listener),
                 is_cancelled: Some(watcher.is_cancelled),
+                most_output: None,
             }
             .run(command),
         )

@@ -59,8 +59,8 @@ pub struct Reply {
 }
 
 pub struct ToolSchema {
-    pub name: &'static str,
-    pub description: &'static str,
+    pub name: std::borrow::Cow<'static, str>,
+    pub description: std::borrow::Cow<'static, str>,
     pub parameters: Value,
 }
 

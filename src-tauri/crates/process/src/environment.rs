@@ -18,9 +18,15 @@ const PASSING: [&str; 6] = ["_", "OLDPWD", "PS1", "PWD", "SHLVL", "HISTFILE"];
 const BUNDLE: [&str; 8] =
     ["APPDIR", "APPIMAGE", "ARGV0", "OWD", "GDK_BACKEND", "GTK_THEME", "GTK_PATH", "PYTHONDONTWRITEBYTECODE"];
 
+static FOUND: OnceLock<Variables> = OnceLock::new();
+
+/// Once it is, asking for it costs nothing.
+pub fn is_login_environment_known() -> bool {
+    FOUND.get().is_some()
+}
+
 /// An app that a launcher starts has a bare PATH, so the user's login shell is asked, once.
 pub fn login_environment() -> &'static Variables {
-    static FOUND: OnceLock<Variables> = OnceLock::new();
     FOUND.get_or_init(|| {
         let own = without_belay(std::env::vars_os().collect());
         let login = platform::probe_login(&own).unwrap_or_default();

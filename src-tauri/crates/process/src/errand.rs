@@ -3,7 +3,7 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
 use crate::platform;
@@ -12,6 +12,7 @@ const BATCH: Duration = Duration::from_millis(50);
 const GRACE: Duration = Duration::from_secs(2);
 /// What it left running may keep its pipes open, so after its exit they are read only while they have more.
 const DRAINING: Duration = Duration::from_millis(300);
+const QUEUE: usize = 256;
 const MOST_REMARKS: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
@@ -20,6 +21,8 @@ pub struct Errand<'a> {
     /// Hears both streams as they come, which then are all `remarks`.
     pub listener: Option<&'a dyn Fn(&str)>,
     pub is_cancelled: Option<&'a dyn Fn() -> bool>,
+    /// More `output` than this cancels it.
+    pub most_output: Option<usize>,
 }
 
 #[derive(Default)]
@@ -38,7 +41,7 @@ enum Message {
     Exited(i32),
 }
 
-fn forward(mut pipe: io::PipeReader, sender: Sender<Message>, wrap: fn(Vec<u8>) -> Message) {
+fn forward(mut pipe: io::PipeReader, sender: SyncSender<Message>, wrap: fn(Vec<u8>) -> Message) {
     std::thread::spawn(move || {
         let mut chunk = vec![0; 1 << 16];
         while let Ok(length @ 1..) = pipe.read(&mut chunk) {
@@ -51,7 +54,8 @@ fn forward(mut pipe: io::PipeReader, sender: Sender<Message>, wrap: fn(Vec<u8>) 
 
 impl Errand<'_> {
     pub fn run(self, mut command: Command) -> io::Result<Ran> {
-        let ((output, output_end), (remarks, remarks_end), (sender, messages)) = (io::pipe()?, io::pipe()?, channel());
+        let ((output, output_end), (remarks, remarks_end), (sender, messages)) =
+            (io::pipe()?, io::pipe()?, sync_channel(QUEUE));
         command.stdout(if self.listener.is_some() {
             remarks_end.try_clone().inspect(|_| drop(output_end))?
         } else {
@@ -73,7 +77,9 @@ impl Errand<'_> {
         let (mut ran, mut untold, mut told) = (Ran::default(), Vec::new(), Instant::now());
         let (mut open_pipes, mut exited, mut cancelled) = (2, None::<Instant>, None::<Instant>);
         while open_pipes > 0 || exited.is_none() {
+            let has_flooded = self.most_output.is_some_and(|most| ran.output.len() > most);
             match messages.recv_timeout(BATCH) {
+                Ok(Message::Output(_)) if has_flooded => {}
                 Ok(Message::Output(bytes)) => ran.output.extend(bytes),
                 Ok(Message::Remark(bytes)) => untold.extend(bytes),
                 Ok(Message::Closed) => open_pipes -= 1,
@@ -88,13 +94,22 @@ impl Errand<'_> {
                 Err(_) => {}
             }
             if told.elapsed() > BATCH {
-                let whole = untold.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1);
+                let whole = untold
+                    .iter()
+                    .rposition(u8::is_ascii)
+                    .map_or(untold.len().saturating_sub(MOST_REMARKS), |last| last + 1);
                 self.tell(untold.drain(..whole).as_slice(), &mut ran);
                 told = Instant::now();
             }
             let is_due = cancelled.is_none_or(|at| at.elapsed() > GRACE);
-            if exited.is_none() && is_due && self.is_cancelled.is_some_and(|is_cancelled| is_cancelled()) {
-                platform::end_session(leader, cancelled.replace(Instant::now()).is_some());
+            let is_over = || has_flooded || self.is_cancelled.is_some_and(|is_cancelled| is_cancelled());
+            if (exited.is_none() || open_pipes > 0) && is_due && is_over() {
+                let by_force = cancelled.replace(Instant::now()).is_some();
+                platform::end_session(leader, by_force);
+                // What holds its pipes now has left its group.
+                if by_force && exited.is_some() {
+                    break;
+                }
             }
         }
         self.tell(&untold, &mut ran);

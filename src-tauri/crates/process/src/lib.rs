@@ -9,6 +9,7 @@ mod error;
 mod log;
 mod masks;
 mod output;
+mod peer;
 mod platform;
 mod run;
 mod sandbox;
@@ -18,13 +19,16 @@ mod terminal;
 
 pub use check::{Part, check_command};
 pub use compress::{Compressed, compress};
-pub use environment::{find_program, login_environment, program_in, variable, withhold_variable};
+pub use environment::{
+    find_program, is_login_environment_known, login_environment, program_in, variable, withhold_variable,
+};
 pub use errand::{Errand, Ran};
 pub use error::ProcessError;
 pub use log::Output;
 pub use masks::{Masks, SharedMasks};
 pub use output::{clean_output, cut_middle};
-pub use platform::{SHELL_NAME, open_external_terminal};
+pub use peer::{LARGEST_MESSAGE, Peer, PeerLines, PeerLog};
+pub use platform::{Mark, SHELL_NAME, end_daemon, is_root, open_external_terminal};
 pub use run::{Launch, Progress, Run};
 pub use sandbox::{Confinement, Sandbox, seatbelt_arguments};
 pub use scrollback::{Piece, Scrollback};

@@ -255,7 +255,11 @@ records! {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[ts(as = "Option<_>", optional)]
         pub skills: Vec<String>,
-        /// A digest of the AGENTS.md files in the system prompt.
+        /// The MCP servers that the model was told of.
+#[serde(default, skip_serializing_if = "Vec::is_empty")]
+#[ts(skip)]
+pub servers: Vec<String>,
+/// A digest of the AGENTS.md files in the system prompt.
         #[serde(default)]
         #[ts(skip)]
         pub guidance: String,

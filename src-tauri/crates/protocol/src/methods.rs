@@ -250,7 +250,9 @@ macro_rules! method_table {
             "reach.settings" => reach::settings(Nothing) -> ReachSettings;
             /// Changes them.
             "reach.save_settings" => reach::save_settings(SaveReach) -> ReachSettings;
-            /// The programs behind browser and desktop control.
+            /// Asks a page for its headers, for the Browser panel. One that does not answer is an error.
+            "reach.check_page" => reach::check_page(CheckPage) -> PageFacts;
+/// The programs behind browser and desktop control.
             "sidecars.list" => reach::sidecars(Nothing) -> Vec<SidecarStatus>;
             /// Downloads, verifies and installs the pinned version. It returns when that is done.
             "sidecars.install" => reach::install(InstallSidecar) -> Vec<SidecarStatus>;

@@ -19,6 +19,12 @@ parameters! {
         pub name: String,
         /// For `sidecars.cancel`, and for its progress notices.
         pub ticket: Option<String>,
+ /// An absolute folder in place of Belay's own, for a build that bundles it.
+ pub into: Option<String>,
+    }
+
+    pub struct CheckPage {
+        pub url: String,
     }
 
     pub struct SaveExternalAgent {
@@ -56,7 +62,12 @@ records! {
         pub browser_headless: bool,
     }
 
-    pub struct SidecarStatus {
+    pub struct PageFacts {
+/// Its headers keep it out of the Browser panel.
+pub refuses_framing: bool,
+}
+
+pub struct SidecarStatus {
         /// `agent-browser`, `playwright-cli` or `peekaboo`.
         pub name: String,
         /// The tool that needs it.

@@ -35,7 +35,7 @@ parameters! {
         pub workspace: Option<String>,
         /// Literal, in any case, and up to 1,000 characters. Empty text finds nothing.
         pub text: String,
-        /// The default is 50, and the most 1,000.
+        /// The default is 50, and the most 1,000. The calls of one reply are never split, so a page may have more.
         pub limit: Option<u32>,
         /// The `next` of the page before.
         pub before: Option<u64>,

@@ -10,7 +10,7 @@ use belay_storage::{FileLock, create_private_folder};
 use reqwest::header::{CONTENT_RANGE, RANGE};
 use reqwest::{Client, RequestBuilder, Response, StatusCode, Url};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
+use sha2::{Digest, Sha256, Sha512};
 
 use crate::error::DownloadError;
 
@@ -18,14 +18,16 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// In a row, with nothing gained.
 const MOST_ATTEMPTS: u32 = 3;
+const LARGEST_UNSIZED: u64 = 512 << 20;
 const LARGEST_LIST: usize = 32 << 20;
 
 #[derive(Clone)]
 pub struct Remote {
     pub url: Url,
+    /// 0 where it is not known.
     pub size: u64,
-    /// In lower-case hex.
-    pub sha256: String,
+    /// SHA-256 or SHA-512, in lower-case hex.
+    pub digest: String,
     /// It is not passed on in a redirect to another host.
     pub token: Option<String>,
 }
@@ -58,7 +60,7 @@ fn name_of(path: &Path) -> String {
 impl Remote {
     /// Its name holds the digest, so that the start of one version is never joined to the end of another.
     fn partial(&self, destination: &Path) -> PathBuf {
-        destination.with_file_name(format!("{}.{}.part", name_of(destination), &self.sha256[..16]))
+        destination.with_file_name(format!("{}.{}.part", name_of(destination), &self.digest[..16]))
     }
 
     pub fn bytes_missing(&self, destination: &Path) -> u64 {
@@ -133,6 +135,11 @@ impl Downloader {
         let options = File::options().create(true).truncate(false).read(true).write(true).clone();
         let mut file = options.open(&partial).map_err(DownloadError::at(&partial))?;
         let (mut furthest, mut attempts) = (length_of(&partial), 0);
+        if remote.size == 0 {
+            // Nothing says whether what is there is whole.
+            file.set_len(0).map_err(DownloadError::at(&partial))?;
+            self.receive(remote, (&mut file, &partial), report).await?;
+        }
         while length_of(&partial) < remote.size {
             match self.receive(remote, (&mut file, &partial), report).await {
                 Err(DownloadError::BrokeOff { .. }) if length_of(&partial) > furthest => {
@@ -150,7 +157,12 @@ impl Downloader {
             }
         }
         report(Progress { done: remote.size, verifying: true });
-        let is_right = digest_of(&mut file).await.map_err(DownloadError::at(&partial))? == remote.sha256;
+        let found = if remote.digest.len() > 64 {
+            digest_of::<Sha512>(&mut file).await
+        } else {
+            digest_of::<Sha256>(&mut file).await
+        };
+        let is_right = found.map_err(DownloadError::at(&partial))? == remote.digest;
         file.sync_data().map_err(DownloadError::at(&partial))?;
         drop(file);
         if !is_right {
@@ -181,30 +193,31 @@ impl Downloader {
         file.set_len(done).and_then(|()| file.seek(std::io::SeekFrom::Start(done))).map_err(DownloadError::at(path))?;
         let broke_off = |cause| DownloadError::BrokeOff { address: remote.address(), cause };
         let (mut reported, mut last_report) = (done, Instant::now());
-        while done < remote.size {
+        let end = if remote.size == 0 { LARGEST_UNSIZED } else { remote.size };
+        while done < end {
             let wait = PROGRESS_INTERVAL.saturating_sub(last_report.elapsed());
             let next = match done > reported {
                 true => tokio::time::timeout(wait, response.chunk()).await.ok(),
                 false => Some(response.chunk().await),
             };
             if let Some(next) = next {
-                let bytes = next
-                    .map_err(|error| broke_off(cause_of(&error)))?
-                    .ok_or_else(|| broke_off("it ended early".to_owned()))?;
+                let Some(bytes) = next.map_err(|error| broke_off(cause_of(&error)))? else {
+                    return if remote.size == 0 { Ok(()) } else { Err(broke_off("it ended early".to_owned())) };
+                };
                 file.write_all(&bytes).map_err(DownloadError::at(path))?;
                 done += bytes.len() as u64;
             }
             if last_report.elapsed() >= PROGRESS_INTERVAL {
                 (reported, last_report) = (done, Instant::now());
-                report(Progress { done: done.min(remote.size), verifying: false });
+                report(Progress { done: done.min(end), verifying: false });
             }
         }
         Ok(())
     }
 }
 
-async fn digest_of(file: &mut File) -> std::io::Result<String> {
-    let (mut hash, mut block) = (Sha256::new(), vec![0; 4 << 20]);
+async fn digest_of<Hash: Digest>(file: &mut File) -> std::io::Result<String> {
+    let (mut hash, mut block) = (Hash::new(), vec![0; 4 << 20]);
     file.rewind()?;
     while let length @ 1.. = file.read(&mut block)? {
         hash.update(&block[..length]);

@@ -14,9 +14,9 @@ pub enum DownloadError {
     BrokeOff { address: String, cause: String },
     #[error("{0} did not answer with the expected list.")]
     Unexpected(String),
-    #[error("No SHA-256 is published for {0}, so it cannot be verified and was not downloaded.")]
+    #[error("No digest is published for {0}, so it cannot be verified and was not downloaded.")]
     NoDigest(String),
-    #[error("{0} does not have its published size and SHA-256, and was deleted.")]
+    #[error("{0} does not have its published size and digest, and was deleted.")]
     WrongDigest(String),
     #[error("GitHub has reached its limit on requests from this address.")]
     RateLimit,

@@ -71,7 +71,7 @@ impl HubSource {
             let remote = Remote {
                 url: url_of(format!("{repository}/resolve/main/{path}"))?,
                 size: entry["lfs"]["size"].as_u64().or(entry["size"].as_u64()).unwrap_or(0),
-                sha256: as_digest(digest).ok_or_else(|| DownloadError::NoDigest(path.clone()))?,
+                digest: as_digest(digest).ok_or_else(|| DownloadError::NoDigest(path.clone()))?,
                 token: token.map(str::to_owned),
             };
             Ok(HubFile { name: path.rsplit('/').next().unwrap_or(&path).to_owned(), remote })

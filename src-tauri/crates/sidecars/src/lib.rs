@@ -1,7 +1,7 @@
 //! Downloads: the programs that `sidecars/manifest.json` pins, and models from a hub. It runs
 //! nothing, and knows no setting.
 //!
-//! Law: a file has its final name only once its SHA-256 is the pinned or published one.
+//! Law: a file has its final name only once its digest is the pinned or published one.
 
 mod archive;
 mod download;
@@ -9,6 +9,7 @@ mod error;
 mod gguf;
 mod hub;
 mod manifest;
+mod npm;
 
 pub use download::{Downloader, Progress, Remote};
 pub use error::DownloadError;

@@ -29,6 +29,7 @@ pub struct ModelRules<'call> {
     pub license: Option<&'call LicenseChoice>,
 }
 
+#[derive(Default)]
 pub struct FileChange {
     pub name: String,
     pub before: Option<Vec<u8>>,
@@ -36,7 +37,7 @@ pub struct FileChange {
     /// Someone else has changed it since the model read it.
     pub stale: bool,
     /// It has a header that the model has not seen, so its lines have other numbers than the model thinks.
-    shifted: bool,
+    pub shifted: bool,
 }
 
 /// Ends the version of a file that is shifted, until the model reads it.

@@ -4,13 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use belay_history::TreePath;
-use belay_protocol::{FileMatch, FolderEntry};
+use belay_protocol::FolderEntry;
 use globset::GlobBuilder;
 use ignore::{WalkBuilder, WalkState};
-use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Config, Matcher, Utf32Str};
 use parking_lot::Mutex;
-use rayon::prelude::*;
 
 use crate::Result;
 use crate::error::WorkspaceError;
@@ -135,41 +132,4 @@ impl Paths {
         });
         Ok(files)
     }
-}
-
-/// Best first. A match within the file's own name beats one that is spread over its folders.
-pub fn fuzzy_matches(paths: &[String], query: &str, limit: usize) -> Vec<FileMatch> {
-    let pattern = Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
-    let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
-    let name_of = |path: &'_ str| path.rfind('/').map_or(0, |slash| slash + 1);
-    let mut scored: Vec<_> = (paths.par_chunks(4096))
-        .flat_map_iter(|chunk| {
-            let (mut matcher, mut buffer, pattern) =
-                (Matcher::new(Config::DEFAULT.match_paths()), Vec::new(), &pattern);
-            chunk.iter().filter_map(move |path| {
-                let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
-                Some((std::cmp::Reverse(score(path)? + score(&path[name_of(path)..]).unwrap_or(0)), path.len(), path))
-            })
-        })
-        .collect();
-    if scored.len() > limit {
-        scored.select_nth_unstable(limit);
-        scored.truncate(limit);
-    }
-    scored.sort_unstable();
-    let describe = |(_, _, path): (_, _, &String)| {
-        let characters: Vec<char> = path.chars().collect();
-        let name_start = path[..name_of(path)].chars().count();
-        let mut positions = Vec::new();
-        if pattern.indices(Utf32Str::Unicode(&characters[name_start..]), &mut matcher, &mut positions).is_some() {
-            positions.iter_mut().for_each(|position| *position += name_start as u32);
-        } else {
-            positions.clear();
-            pattern.indices(Utf32Str::Unicode(&characters), &mut matcher, &mut positions);
-        }
-        positions.sort_unstable();
-        positions.dedup();
-        FileMatch { path: path.clone(), positions }
-    };
-    scored.into_iter().map(describe).collect()
 }

@@ -13,6 +13,8 @@ pub struct Knowledge {
     pub(crate) guides: HashSet<String>,
     /// The tools that it has loaded, in order.
     pub(crate) loaded: Vec<String>,
+    /// The MCP tools whose schemas a provider has refused.
+    pub(crate) refused: HashSet<String>,
 }
 
 impl Knowledge {

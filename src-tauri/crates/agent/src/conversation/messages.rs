@@ -53,6 +53,8 @@ pub struct Conversation {
     skills: Vec<(u32, String)>,
     /// A speaker, the window that was taken for it, and the one that it stated.
     found_window: Option<(String, u64, u64)>,
+    /// An external agent's name for it, while that agent's memory of it is right.
+    external_session: Option<String>,
 }
 
 impl Conversation {
@@ -97,6 +99,10 @@ impl Conversation {
     /// What the model was last told that it runs as. None before the system prompt.
     pub fn setup(&self) -> Option<&Setup> {
         self.starts.last().map(|start| &start.setup).or(self.first_setup.as_ref())
+    }
+
+    pub(crate) fn external_session(&self) -> Option<&str> {
+        self.external_session.as_deref()
     }
 
     pub fn has_images(&self) -> bool {
@@ -187,6 +193,9 @@ impl Conversation {
                 self.knowledge.forget_texts();
                 self.rewrite(|_| {});
             }
+            EventBody::ToolsSetAside { tools } => self.knowledge.refused.extend(tools),
+            EventBody::ExternalSession { id, .. } => self.external_session = Some(id),
+            EventBody::Forked { .. } => self.external_session = None,
             EventBody::WindowFound { speaker, assumed, tokens } => self.found_window = Some((speaker, assumed, tokens)),
             EventBody::TypedEnd { for_model: Some(output), .. } => self.note_output(&output),
             EventBody::Reviewed { action, paths, renamed_from, first_round } => {
@@ -199,6 +208,7 @@ impl Conversation {
             }
             EventBody::CheckpointRestored { to_round, files_kept } => {
                 self.rewind(to_round);
+                self.external_session = None;
                 let lead = "The user went back in this conversation, and kept what the dropped part changed in";
                 self.note_paths(0, lead, &files_kept);
             }

@@ -33,7 +33,7 @@ impl AgentLibrary {
 
     /// Those that are not built in.
     pub fn list_own(&self) -> Vec<Agent> {
-        self.load(|name| BUILT_IN.iter().all(|(built_in, _)| *built_in != name))
+        self.load(|name| !is_built_in_agent(name))
     }
 
     fn load(&self, wanted: impl Fn(&str) -> bool) -> Vec<Agent> {
@@ -93,6 +93,10 @@ impl AgentLibrary {
         let folder = if in_workspace { &self.workspace_folder } else { &self.user_folder };
         files_in(folder).remove(&name.to_lowercase()).unwrap_or_else(|| folder.join(format!("{name}.md")))
     }
+}
+
+pub fn is_built_in_agent(name: &str) -> bool {
+    BUILT_IN.iter().any(|(built_in, _)| built_in.eq_ignore_ascii_case(name))
 }
 
 fn files_in(folder: &Path) -> BTreeMap<String, PathBuf> {

@@ -5,6 +5,6 @@ mod library;
 mod parse;
 mod skills;
 
-pub use library::{AgentLibrary, DEFAULT_AGENT};
+pub use library::{AgentLibrary, DEFAULT_AGENT, is_built_in_agent};
 pub use parse::parse_definition;
 pub use skills::{SKILL_FOLDERS, Skills, skill_text};

@@ -7,4 +7,5 @@ mod state;
 mod steps;
 mod summary;
 
+pub(crate) use state::call_end;
 pub use state::{Ended, Limits, Round, interrupted_call};

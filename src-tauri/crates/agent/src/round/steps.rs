@@ -114,8 +114,8 @@ impl Round<'_> {
 
     /// With the tokens that the tools took. After a stop, the text so far and no call.
     async fn next_reply(&mut self, has_answered: bool) -> Result<(Reply, u64), Error> {
-        let tools = self.tools.schemas();
-        let (tokens, mut overflows) = (tokens_of_tools(&tools), 0);
+        let mut tools = self.tools.schemas();
+        let (mut tokens, mut overflows) = (tokens_of_tools(&tools), 0);
         self.compact_if_full(tokens).await?;
         loop {
             let request = Request {
@@ -129,6 +129,15 @@ impl Round<'_> {
                 Ok(reply) => return Ok((reply, tokens)),
                 Err(error) => error,
             };
+            let refused = error.refused_tools(&tools, |tool| tool.name.starts_with(crate::mcp::PREFIX));
+            if !refused.is_empty() {
+                let names: Vec<_> = refused.into_iter().map(|place| tools[place].name.to_string()).collect();
+                self.tools.set_aside(&names, &format!("The provider refused its schema. {error}"));
+                self.record(EventBody::ToolsSetAside { tools: names })?;
+                tools = self.tools.schemas();
+                tokens = tokens_of_tools(&tools);
+                continue;
+            }
             overflows += 1;
             if let Some(stated) = error.overflow()
                 && overflows <= MOST_OVERFLOWS

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use crate::call::{Call, Halt, Watch};
 use crate::ports::CallResult;
 use crate::terminals::OpenTerminal;
-use crate::tool::{Declaration, Offer, Tool};
+use crate::tool::{Backing, Declaration, Offer, Tool};
 use crate::wording::{bad_request, count_of};
 
 const LINES: u16 = 200;
@@ -41,7 +41,7 @@ impl Tool for InspectTerminals {
         name: "inspect_terminals",
         description: "List, read, type into or close the user's open terminals. Typing and closing ask the user.",
         writing_actions: &["write_input", "close"],
-        needs_terminal: true,
+        backing: Some(Backing::Terminal),
         standard: Offer::OnDemand,
         ..Declaration::RUNNER
     };

@@ -8,6 +8,8 @@ mod ask_user_questions;
 mod await_output;
 mod code_map;
 mod code_search;
+mod control_browser;
+mod control_desktop;
 mod edit_file;
 mod expand_context;
 mod file_operations;
@@ -17,6 +19,7 @@ mod manage_file_history;
 mod manage_lsp;
 mod manage_todo;
 mod manage_workspace;
+mod mcp_call;
 mod query_lsp;
 mod reading;
 mod run_shell;
@@ -24,6 +27,7 @@ mod setup_repo;
 mod skill;
 mod tool_search;
 mod web_fetch;
+mod web_search;
 mod worktree;
 mod write_env_file;
 mod written;
@@ -31,6 +35,8 @@ mod written;
 pub use as_user::{OPERATIONS, Operated, operate_as_user};
 use belay_workspace::operations::*;
 pub use expand_context::read_original;
+pub(crate) use mcp_call::MCP_CALL;
+pub(crate) use web_fetch::failed as fetch_failed;
 
 use crate::tool::Entry;
 
@@ -65,6 +71,10 @@ pub static CATALOGUE: &[Entry] = &[
     Entry::of::<code_map::ManageCodeMap>(),
     Entry::of::<web_fetch::WebFetch>(),
     Entry::of::<web_fetch::FetchUrl>(),
+    Entry::of::<web_search::WebSearch>(),
+    Entry::of::<control_browser::WithAgentBrowser>(),
+    Entry::of::<control_browser::WithPlaywright>(),
+    Entry::of::<control_desktop::ControlDesktop>(),
     Entry::of::<agent::Agent>(),
     Entry::of::<manage_todo::ManageTodo>(),
     Entry::of::<ask_user_questions::AskUserQuestions>(),
@@ -75,4 +85,10 @@ pub static CATALOGUE: &[Entry] = &[
 
 pub fn is_tool(name: &str) -> bool {
     CATALOGUE.iter().any(|tool| tool.declaration.name == name)
+}
+
+/// Whether a search asks for nothing but built-in tools by name, and so need not wait for a server.
+pub(crate) fn names_own_tools(arguments: &str) -> bool {
+    let arguments: serde_json::Value = serde_json::from_str(arguments).unwrap_or_default();
+    arguments["query"].as_str().unwrap_or_default().split([' ', ',']).filter(|word| !word.is_empty()).all(is_tool)
 }

@@ -3,11 +3,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::call::{Call, Halt};
+use crate::mcp::PREFIX;
 use crate::ports::CallResult;
 use crate::tool::{Declaration, Tool};
 use crate::wording::count_of;
 
 const MOST_FOUND: usize = 5;
+const MOST_NAMED: usize = 20;
+const MOST_LISTED: usize = 60;
 const FILLERS: [&str; 9] = ["the", "and", "for", "with", "that", "tool", "tools", "its", "use"];
 
 #[derive(Deserialize, JsonSchema)]
@@ -25,7 +28,12 @@ impl Tool for ToolSearch {
 
     async fn run(self, call: &Call<'_>) -> Result<CallResult, Halt> {
         call.begin().await?;
-        let found = find(&call.tools, &self.query.to_lowercase());
+        let query = self.query.to_lowercase();
+        let mut found = find(&call.tools, &query);
+        let others: Vec<_> = found
+            .drain(found.len().min(if is_named(&found, &query) { MOST_NAMED } else { MOST_FOUND })..)
+            .filter(|tool| tool.gate.is_none() && tool.name.starts_with(PREFIX))
+            .collect();
         let already = call.context.knowledge.lock().loaded.clone();
         let loads = |tool: &ToolStatus| tool.gate.is_none() && tool.on_demand && !already.contains(&tool.name);
         let line = |tool: &&ToolStatus| match &tool.reason {
@@ -35,37 +43,52 @@ impl Tool for ToolSearch {
         };
         let mut text: String = found.iter().map(line).collect();
         if found.is_empty() {
-            let names: Vec<_> = call.tools.iter().filter(|tool| loads(tool)).map(|tool| tool.name.as_str()).collect();
+            let names: Vec<_> =
+                call.tools.iter().filter(|tool| loads(tool)).map(|tool| tool.name.as_str()).take(MOST_LISTED).collect();
             text = format!(
-                "No tool fits that. Those that can be loaded: {}.",
+                "No tool fits that. Those that can be loaded: {}.\n",
                 if names.is_empty() { "none".to_owned() } else { names.join(", ") }
             );
         }
+        if !others.is_empty() {
+            let names: Vec<_> = others.iter().take(MOST_LISTED).map(|tool| tool.name.as_str()).collect();
+            text += &format!("{} more fit, which a search by name loads: {}\n", others.len(), names.join(", "));
+        }
+        // What is sought may well be on a server that gives no tools.
+        text.extend(call.context.mcp.absences().into_iter().take(MOST_NAMED).map(|(_, reason)| reason + "\n"));
         let mut result = CallResult::done(text, count_of(found.len(), "tool", "tools"));
         result.detail.loaded = found.iter().filter(|tool| loads(tool)).map(|tool| tool.name.clone()).collect();
         Ok(result)
     }
 }
 
-/// The tools that are named, or else the best fits.
+fn words_of(query: &str) -> Vec<&str> {
+    query.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character)).collect()
+}
+
+fn is_named(found: &[&ToolStatus], query: &str) -> bool {
+    found.first().is_some_and(|tool| words_of(query).contains(&tool.name.to_lowercase().as_str()))
+}
+
+/// The tools that are named, or else those that fit, the best first.
 fn find<'call>(tools: &'call [ToolStatus], query: &str) -> Vec<&'call ToolStatus> {
-    let words: Vec<_> = query.split(|character: char| !character.is_alphanumeric() && character != '_').collect();
-    let named: Vec<_> = tools.iter().filter(|tool| words.contains(&tool.name.as_str())).collect();
+    let words = words_of(query);
+    let named: Vec<_> = tools.iter().filter(|tool| words.contains(&tool.name.to_lowercase().as_str())).collect();
     if !named.is_empty() {
         return named;
     }
-    let stems = words.iter().flat_map(|word| word.split('_')).filter(|word| word.len() > 2 && !FILLERS.contains(word));
+    let stems =
+        words.iter().flat_map(|word| word.split(['_', '-'])).filter(|word| word.len() > 2 && !FILLERS.contains(word));
     let stems: Vec<_> =
         stems.map(|word| word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)).take(64).collect();
     let score = |tool: &ToolStatus| {
-        let description = tool.description.to_lowercase();
+        let (name, description) = (tool.name.to_lowercase(), tool.description.to_lowercase());
         stems
             .iter()
-            .map(|stem| 3 * usize::from(tool.name.contains(stem)) + usize::from(description.contains(stem)))
+            .map(|stem| 3 * usize::from(name.contains(stem)) + usize::from(description.contains(stem)))
             .sum::<usize>()
     };
     let mut found: Vec<_> = tools.iter().filter(|tool| score(tool) > 0).collect();
-    found.sort_by_key(|tool| (std::cmp::Reverse(score(tool)), !tool.on_demand));
-    found.truncate(MOST_FOUND);
+    found.sort_by_cached_key(|tool| (std::cmp::Reverse(score(tool)), !tool.on_demand));
     found
 }

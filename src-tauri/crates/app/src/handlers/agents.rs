@@ -5,6 +5,7 @@ use belay_workspace::{Access, Editor, Roots, Writer, encode_like};
 
 use crate::Result;
 use crate::app::App;
+use crate::reach::Lookup;
 use crate::session_options::SessionOptions;
 
 pub fn list(app: &App, request: InWorkspace) -> Result<Vec<Agent>> {
@@ -23,7 +24,7 @@ pub fn check(app: &App, request: CheckAgent) -> Result<AgentPreview> {
         &open,
         ("being edited", &definition),
         Mode::Build,
-        &app.policy(&open, &config, SessionOptions::default()),
+        (&app.policy(&open, &config, SessionOptions::default()), &app.reach(&config, Lookup::Thorough)?),
     );
     Ok(AgentPreview { definition, tools })
 }
@@ -33,9 +34,18 @@ pub fn tools(app: &App, request: ListTools) -> Result<Vec<ToolStatus>> {
     let (open, config, options) =
         (app.workspace_for(session, &request.workspace)?, app.config()?, app.options(session)?);
     let name = request.agent.or(session.map(|id| app.session(id)).transpose()?.map(|session| session.agent));
-    let (name, agent) = app.agents(&open, &config, request.trust)?.find(name.as_deref().unwrap_or(DEFAULT_AGENT))?;
-    app.report_warnings(&name, &agent);
-    Ok(app.tools(&open, (&name, &agent), request.mode.unwrap_or(options.mode), &app.policy(&open, &config, options)))
+    let found = app.find_agent(&open, (&config, request.trust), name.as_deref().unwrap_or(DEFAULT_AGENT))?;
+    if found.external.is_some() {
+        return Ok(Vec::new());
+    }
+    app.report_warnings(&found.name, &found.definition);
+    let (mcp, _) = app.start_mcp(&open, (&config, request.trust), |_| false)?;
+    if request.wait {
+        tokio::runtime::Handle::current().block_on(mcp.wait_until(|| false));
+        mcp.servers().iter().filter_map(|server| server.status().error).for_each(|error| app.feed.report(error));
+    }
+    let (mode, reach) = (request.mode.unwrap_or(options.mode), app.reach(&config, Lookup::Thorough)?);
+    Ok(app.tools(&open, (&found.name, &found.definition), mode, (&app.policy(&open, &config, options), &reach)))
 }
 
 pub fn save(app: &App, SaveAgent { workspace, name, in_workspace, text }: SaveAgent) -> Result<Done> {

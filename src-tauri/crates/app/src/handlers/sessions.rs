@@ -72,7 +72,11 @@ pub fn label(app: &Arc<App>, request: LabelSession) -> Result<Session> {
 
 pub fn configure(app: &Arc<App>, request: ConfigureSession) -> Result<Session> {
     let open = app.workspace_for(request.session.as_deref(), &request.workspace)?;
-    let agent = request.agent.map(|name| app.agents(&open, &app.config()?, false)?.find(&name)).transpose()?;
+    let agent = request.agent.map(|name| app.find_agent(&open, (&app.config()?, false), &name)).transpose()?;
+    if let Some((session, agent)) = request.session.as_ref().zip(agent.as_ref()) {
+        app.check_handover(&open, &app.config()?, &app.session(session)?, agent)?;
+    }
+    let mode = request.mode.or(agent.as_ref().and_then(|agent| agent.external.as_ref()).map(|_| Mode::Build));
     let options = app.options(request.session.as_deref())?;
     let added = request.add_folder.map(|given| admit_folder(app, &open.name, &options, &given)).transpose()?;
     let removed = request.remove_folder.as_deref().map(|folder| folder.trim_end_matches('/'));
@@ -103,9 +107,9 @@ pub fn configure(app: &Arc<App>, request: ConfigureSession) -> Result<Session> {
     }
     app.feed.record.change_options(
         &id,
-        agent.as_ref().map(|(name, _)| name.as_str()),
+        agent.as_ref().map(|agent| agent.name.as_str()),
         |options: &mut SessionOptions| {
-            options.mode = request.mode.unwrap_or(options.mode);
+            options.mode = mode.unwrap_or(options.mode);
             options.effort = request.effort.unwrap_or(options.effort);
             if let Some(provider) = provider {
                 (options.provider, options.model) = (provider, None);
@@ -153,6 +157,8 @@ pub fn delete(app: &App, request: InSession) -> Result<Done> {
     let history = app.history_of(&session)?;
     tokio::runtime::Handle::current().block_on(Jobs::stop(&app.jobs.select(|job| job.session == session.id)));
     app.stop_jobs(&session.id, &history)?;
+    tokio::runtime::Handle::current().block_on(app.external.stop(|id| id == session.id));
+    app.browsers.close(|id| id == session.id);
     // What is kept can be pruned.
     history.keep(&Keep { session: session.id.clone(), ..Keep::default() })?;
     app.index.delete_session(&app.feed.record, &session.id)?;

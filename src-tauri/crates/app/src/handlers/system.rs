@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
 use belay_process::{SHELL_NAME, Sandbox, find_program};
-use belay_protocol::{
-    AppInfo, Check, CheckState, Error, ErrorCode, InWorkspace, ListModels, Nothing, SandboxKind, Tour,
-};
+use belay_protocol::*;
 
 use crate::Result;
 use crate::app::App;
+use crate::reach::{Lookup, SIDECARS};
 use crate::secrets::Secrets;
 use crate::settings::{Config, Provider};
 
@@ -57,13 +56,43 @@ pub fn doctor(app: &App, request: InWorkspace) -> Result<Vec<Check>> {
         ("Window", desktop_program().map(shown), Warning),
         ("Undo history", check_history(app, &request.workspace), Problem),
     ];
+    let checks = checks
+        .into_iter()
+        .chain(check_reach(app, &request.workspace).into_iter().map(|(name, outcome)| (name, outcome, Warning)));
     let describe = |(name, outcome, when_failed): (&str, Result<String>, _)| match outcome {
         Ok(detail) => Check { name: name.to_owned(), state: CheckState::Good, detail, hint: None },
         Err(error) => {
             Check { name: name.to_owned(), state: when_failed, detail: error.message, hint: Some(error.hint) }
         }
     };
-    Ok(checks.into_iter().map(describe).collect())
+    Ok(checks.map(describe).collect())
+}
+
+/// Settings or a workspace that cannot be read have a check of their own.
+fn check_reach(app: &App, workspace: &str) -> Vec<(&'static str, Result<String>)> {
+    let config = app.config().unwrap_or_default();
+    let sidecar = |index: usize| {
+        let SidecarStatus { name, program, how_to_get, .. } = app.sidecar(SIDECARS[index], Lookup::Thorough);
+        program.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{name} is not installed."), how_to_get))
+    };
+    let search = app.search_key_source(Lookup::Thorough).map(|source| match source {
+        KeySource::None => "off, until there is a key in Settings or BRAVE_API_KEY".to_owned(),
+        _ => "Brave Search".to_owned(),
+    });
+    let mut checks = vec![
+        ("Web search", search),
+        ("Browser", sidecar(usize::from(config.browser.provider == BrowserProvider::Playwright))),
+    ];
+    checks.extend(cfg!(target_os = "macos").then(|| ("Desktop", sidecar(2))));
+    if let Ok(McpServers { servers, error }) =
+        super::mcp::list(app, ListMcp { workspace: workspace.to_owned(), wait: true, trust: false })
+    {
+        let state = |server: McpServer| {
+            ("MCP", server.error.clone().map_or_else(|| Ok(super::typed::describe_mcp_server(&server)), Err))
+        };
+        checks.extend(servers.into_iter().map(state).chain(error.map(|error| ("MCP", Err(error)))));
+    }
+    checks
 }
 
 fn check_sandbox() -> Result<String> {

@@ -32,7 +32,8 @@ pub fn steps(app: &Arc<App>, request: ReadSteps) -> Result<Steps> {
     let session = complete(app, app.own_session(&request.session)?)?;
     let replay = app.replay(&session, request.from_round.unwrap_or(0))?;
     let steps = replay.outline.steps.iter().map(|placed| replay.completed(placed)).collect::<Result<_>>()?;
-    Ok(Steps { session, steps, rounds: replay.outline.rounds })
+    let masks = app.masks(&session.workspace)?;
+    Ok(Steps { session: masked(session, &masks), steps, rounds: replay.outline.rounds })
 }
 
 pub fn step(app: &App, request: AtStep) -> Result<StepDetail> {
@@ -103,7 +104,8 @@ pub fn export(
     app: &Arc<App>,
     ExportSession { session, format, path, overwrite }: ExportSession,
 ) -> Result<ExportedSession> {
-    let name = file_name(&app.own_session(&session)?, format);
+    let known = app.own_session(&session)?;
+    let name = file_name(&masked(known.clone(), &app.masks(&known.workspace)?), format);
     let Some(path) = path.as_deref().map(expand_home) else {
         let mut text = Bounded(Vec::new());
         app.export_session(&session, format, &mut text)?;

@@ -28,6 +28,11 @@ pub fn open(app: &App, request: InWorkspace) -> Result<WorkspaceInfo> {
     }
     open.show_in_window();
     open.start_capture()?;
+    if !is_beside && let Ok(config) = app.config() {
+        app.start_mcp(&open, (&config, false), |_| false)?;
+        // A round's start does not wait for the login shell, and should know the user's PATH all the same.
+        std::thread::spawn(belay_process::login_environment);
+    }
     info(app, request)
 }
 
@@ -55,6 +60,7 @@ pub fn info(app: &App, request: InWorkspace) -> Result<WorkspaceInfo> {
 
 pub fn trust(app: &App, SetTrust { workspace, trusted }: SetTrust) -> Result<WorkspaceInfo> {
     app.set_trusted(&*app.workspaces.get(&workspace)?, trusted)?;
+    app.reconsider_mcp(|_| false)?;
     app.reconsider_servers()?;
     info(app, InWorkspace { workspace })
 }

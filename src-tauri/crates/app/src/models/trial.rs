@@ -12,7 +12,7 @@ use crate::Result;
 
 pub async fn try_model(chosen: &ChosenModel) -> Result<ConnectionTest> {
     let parameters = json!({ "type": "object", "properties": { "word": { "type": "string" } }, "required": ["word"] });
-    let tools = [ToolSchema { name: "confirm", description: "Confirm the connection.", parameters }];
+    let tools = [ToolSchema { name: "confirm".into(), description: "Confirm the connection.".into(), parameters }];
     let messages = [Message::user("Call the tool confirm with the word \"ready\". Say nothing else.")];
     let request = Request { messages: &messages, edition: None, tools: &tools, one_call_at_a_time: false };
     let (warnings, started) = (Mutex::new(Vec::new()), Instant::now());

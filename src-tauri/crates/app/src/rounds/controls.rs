@@ -34,6 +34,7 @@ pub struct Controls {
 
 impl Controls {
     pub fn register(&self, session: &str, round: u32, stop: CancellationToken, inbox: Inbox) {
+        self.has_run_any.store(true, Relaxed);
         self.running
             .lock()
             .insert(session.to_owned(), Control { round, stop, inbox, question: None, values: BTreeMap::new() });
@@ -44,7 +45,6 @@ impl Controls {
     }
 
     pub fn unregister(&self, session: &str) {
-        self.has_run_any.store(true, Relaxed);
         self.running.lock().remove(session);
         self.ended.notify_waiters();
     }

@@ -16,6 +16,7 @@ use crate::Result;
 use crate::app::App;
 use crate::models::ChosenModel;
 use crate::open_workspaces::OpenWorkspace;
+use crate::reach::{Lookup, SEARCH_KEY_VARIABLE};
 use crate::settings::{Config, Provider};
 
 pub struct Launch {
@@ -58,13 +59,15 @@ impl Launch {
         ));
         withhold_keys(&self.config, &self.chosen.provider);
         let (policy, options) = (recorder.policy()?, app.options(Some(&self.family.session))?);
-        let (Place { roots, servers, map }, logs) = (recorder.place()?, app.logs_folder(&self.open)?);
+        let (Place { roots, servers, map, mcp }, logs) = (recorder.place()?, app.logs_folder(&self.open)?);
         roots.all().iter().for_each(|workspace| workspace.set_rules(self.config.rules()));
-        let tools = app.tools(&self.folder, (&self.role.name, &self.role.agent), self.role.mode, &policy);
-        let Briefed { setup, instructions, briefing, warnings } = self.brief(app, &tools, options.folders)?;
+        let (reach, is_external) = (app.reach(&self.config, Lookup::Quick)?, self.role.external.is_some());
+        let tools = app.tools(&self.folder, (&self.role.name, &self.role.agent), self.role.mode, (&policy, &reach));
+        let Briefed { setup, instructions, briefing, warnings } =
+            if is_external { self.unbriefed(options.folders) } else { self.brief(app, &tools, options.folders)? };
 
         let (number, vision) =
-            (if recorder.is_subagent() { 1 } else { self.family.round }, self.chosen.provider.vision());
+            (if recorder.is_subagent() { 1 } else { self.family.round }, is_external || self.chosen.provider.vision());
         let (kind, focus) = (self.opening.kind, self.opening.arguments().to_owned());
         let mut events = Vec::from_iter(
             briefing.is_none().then(|| EventBody::Instructions { text: instructions.clone(), setup: setup.clone() }),
@@ -118,6 +121,9 @@ impl Launch {
             terminals: app.terminals.clone(),
             servers,
             map,
+            mcp,
+            reach,
+            browsers: app.browsers.clone(),
             subagents: Arc::default(),
             skills: self.skills,
             knowledge: Arc::new(self.conversation.knowledge().into()),
@@ -138,9 +144,20 @@ impl Launch {
         Ok(reported)
     }
 
+    /// An external agent has instructions and tools of its own.
+    fn unbriefed(&self, folders: Vec<String>) -> Briefed {
+        let worktree = Some(self.folder.name.clone()).filter(|folder| *folder != self.open.name);
+        let setup = Setup { agent: self.role.name.clone(), folders, worktree, ..Setup::default() };
+        Briefed { setup, instructions: String::new(), briefing: Some(String::new()), warnings: Vec::new() }
+    }
+
     fn brief(&self, app: &App, tools: &[ToolStatus], folders: Vec<String>) -> Result<Briefed> {
         let (Role { name, agent, mode, .. }, paths) = (&self.role, &self.folder.workspace.paths);
-        let passing: Vec<_> = tools.iter().filter(|tool| tool.gate.is_none()).map(|tool| tool.name.clone()).collect();
+        let passing: Vec<_> = tools
+            .iter()
+            .filter(|tool| tool.gate.is_none() && !(tool.on_demand && tool.name.starts_with("mcp__")))
+            .map(|tool| tool.name.clone())
+            .collect();
         let has = |tool: &str| passing.iter().any(|name| name == tool);
         let skills = self.skills.for_model().filter(|_| has("skill")).map(|skill| skill.name.clone()).collect();
         let own_agents =
@@ -151,16 +168,17 @@ impl Launch {
         });
         let (agents, guidance): (Vec<_>, _) =
             (described.take(20).collect(), Guidance::read(&app.folders.settings, paths, agent.toolset));
+        let finds_servers = has("tool_search") && agent.capabilities.contains(&belay_protocol::Capability::Data);
+        let servers = if finds_servers { app.mcp_of(&self.folder).names() } else { Vec::new() };
         let date = jiff::Zoned::now().date().to_string();
         let setup = Setup {
-            agent: name.clone(),
             mode: *mode,
-            folders,
-            worktree: Some(self.folder.name.clone()).filter(|folder| *folder != self.open.name),
+            servers,
             tools: passing,
             skills,
             guidance: guidance.digest(),
             date,
+            ..self.unbriefed(folders).setup
         };
         let situation = Situation {
             paths,
@@ -189,6 +207,7 @@ impl Launch {
 
 /// A key that Belay takes from the environment is one of Belay's keys.
 fn withhold_keys(config: &Config, chosen: &Provider) {
+    belay_process::withhold_variable(SEARCH_KEY_VARIABLE.to_owned());
     for provider in Provider::all(config).iter().chain([chosen]) {
         provider
             .address()

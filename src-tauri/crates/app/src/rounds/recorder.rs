@@ -45,6 +45,8 @@ pub struct Role {
     pub agent: AgentDefinition,
     pub mode: Mode,
     pub choice: Choice,
+    /// With one, the rest says nothing.
+    pub external: Option<belay_protocol::ExternalAgent>,
 }
 
 pub struct Recorder {
@@ -130,6 +132,11 @@ impl Recorder {
     pub fn renew_masks(&self) -> Result<()> {
         let mut masks = self.app.masks(&self.open.name)?;
         add_key_mask(&mut masks, self.key.as_deref());
+        let folder = self.folder();
+        if folder.name != self.open.name {
+            // A worktree's MCP servers have tokens of their own.
+            self.open.masks.extend(&folder.masks.now());
+        }
         self.open.masks.extend(&masks);
         Ok(())
     }
@@ -256,7 +263,27 @@ impl Host for Recorder {
     fn place(&self) -> Result<Place> {
         let folder = self.folder();
         let roots = self.app.roots(&folder, &self.app.options(Some(&self.family.session))?)?;
-        Ok(Place { roots, servers: folder.servers.clone(), map: folder.map.clone() })
+        let (mcp, error) = match self.role.external {
+            // It brings its own.
+            Some(_) => (self.app.mcp_of(&folder), None),
+            None => self.app.start_mcp(&folder, (&*self.config()?, self.family.trust), |_| false)?,
+        };
+        if let Some(error) = error.filter(|_| !self.is_subagent() && self.family.round == 1) {
+            self.app.feed.report(error);
+        }
+        Ok(Place { roots, servers: folder.servers.clone(), map: folder.map.clone(), mcp })
+    }
+
+    fn search_access(&self) -> Result<(url::Url, String)> {
+        let (url, key) = self.app.search_access(&*self.config()?)?;
+        let mut masks = belay_process::Masks::default();
+        masks.add(&key, "[the search key]");
+        self.open.masks.extend(&masks);
+        Ok((url, key))
+    }
+
+    fn hide_window(&self, active: bool) {
+        self.app.feed.send(belay_protocol::Notice::DesktopControl { active });
     }
 
     fn workspaces(&self) -> Result<Vec<String>> {

@@ -32,6 +32,12 @@ impl Running {
         let outcome = AssertUnwindSafe(self.converse(context, conversation)).catch_unwind().await;
         let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("the round panicked")));
         subagents.stop_all().await;
+        if self.recorder.is_subagent() {
+            let recorder = self.recorder.clone();
+            let _ =
+                tokio::task::spawn_blocking(move || recorder.app.browsers.close(|session| session == recorder.session))
+                    .await;
+        }
         if self.stop_jobs {
             Jobs::stop(&self.recorder.app.jobs.of_session(&self.recorder.session)).await;
         }
@@ -55,10 +61,30 @@ impl Running {
         if context.mode == Mode::Build && recorder.folder().workspace.history.covered_files()?.is_none() {
             recorder.folder().start_capture()?;
         }
+        if let Some(agent) = &recorder.role.external {
+            let (agents, context) = (&recorder.app.external, Arc::new(context));
+            return ExternalRound {
+                agent,
+                agents,
+                context,
+                sink: recorder,
+                approver: recorder,
+                supervisor: recorder,
+                conversation,
+            }
+            .run()
+            .await;
+        }
+        let mcp = context.mcp.clone();
+        let warn = || {
+            let warnings = if recorder.is_subagent() { Vec::new() } else { mcp.warnings_for(&recorder.session) };
+            warnings.into_iter().try_for_each(|message| recorder.emit(EventBody::Warning { message }).map(drop))
+        };
+        warn()?;
         let round = Round {
             number: self.number,
             model: &*self.model,
-            tools: &Executor::new(context, recorder, recorder)?,
+            tools: &Executor::new(context, recorder, recorder).await?,
             sink: recorder,
             supervisor: recorder,
             limits: self.limits.clone(),
@@ -66,9 +92,19 @@ impl Running {
             instructions: self.instructions.clone(),
             conversation,
         };
-        match &self.only_compacts {
-            Some(focus) => round.run_compaction(focus).await,
-            None => round.run().await,
+        if let Some(focus) = &self.only_compacts {
+            return round.run_compaction(focus).await;
+        }
+        let warn_once_settled = async {
+            mcp.wait_until(|| false).await;
+            match warn() {
+                Ok(()) => std::future::pending().await,
+                Err(error) => error,
+            }
+        };
+        tokio::select! {
+            ended = round.run() => warn().and(ended),
+            error = warn_once_settled => Err(error),
         }
     }
 

@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use belay_agent::{Conversation, DEFAULT_AGENT, Window};
+use belay_model::{Model, ModelError, Piece, Reply, Request};
 use belay_protocol::*;
+use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use super::attachments::Attached;
@@ -26,7 +28,9 @@ impl App {
         let (open, config) = (self.workspace_for(request.session.as_deref(), &request.workspace)?, self.config()?);
         let earlier = request.session.as_deref().map(|id| self.own_session(id)).transpose()?;
         let name = request.agent.as_deref().or(earlier.as_ref().map(|session| session.agent.as_str()));
-        let (name, agent) = self.agents(&open, &config, request.trust)?.find(name.unwrap_or(DEFAULT_AGENT))?;
+        let found = self.find_agent(&open, (&config, request.trust), name.unwrap_or(DEFAULT_AGENT))?;
+        earlier.iter().try_for_each(|session| self.check_handover(&open, &config, session, &found))?;
+        let (name, agent, external) = (found.name, found.definition, found.external);
         let (options, skills) = (self.options(request.session.as_deref())?, self.skills(&open, request.trust)?);
         let mut folder = self.working_folder(&open, &options)?;
         let mut opening = Opening::read(request.prompt, &skills)?;
@@ -40,7 +44,10 @@ impl App {
             Choice { provider: request.provider, model: request.model, effort: request.effort.unwrap_or_default() };
         let choice =
             asked.or(options.choice()).or(Choice::from_words(&config, agent.model.as_deref().unwrap_or_default()));
-        let chosen = self.choose_model(&open, &config, &choice)?;
+        let chosen = match &external {
+            Some(external) => stand_in_for(external, &opening, request.mode.unwrap_or(options.mode))?,
+            None => self.choose_model(&open, &config, &choice)?,
+        };
         if chosen.scripted && (name != DEFAULT_AGENT || request.mode.is_some_and(|mode| mode != Mode::Build)) {
             let message = "The tour's script is written for the coder agent in Build mode.";
             return Err(Error::new(ErrorCode::BadRequest, message, "Choose those, or open a project of your own."));
@@ -50,7 +57,7 @@ impl App {
             &folder.servers,
             &opening.prompt,
             request.attachments,
-            chosen.provider.vision(),
+            external.is_some() || chosen.provider.vision(),
         )?;
 
         let held = request.session.as_deref().map(|id| self.hold_session(id, false)).transpose()?;
@@ -91,7 +98,7 @@ impl App {
         }
         let round = session.rounds + 1;
         let family = Family::new(id.clone(), round, request.approvals, request.no_sandbox, request.trust);
-        let role = Role { name, agent, mode: opening.mode().unwrap_or(mode), choice };
+        let role = Role { name, agent, mode: opening.mode().unwrap_or(mode), choice, external };
         let (stop, stop_jobs) = (CancellationToken::new(), request.stop_jobs);
         Launch {
             open,
@@ -147,16 +154,54 @@ impl App {
             let cache_key = format!("belay-{}", &blake3::hash(open.name.as_bytes()).to_hex()[..24]);
             return choice.open(config, &self.secrets, &self.local, &cache_key);
         }
-        Ok(ChosenModel {
-            model: Box::new(tour::Script::new(root)),
-            provider: Provider::stored(&Config::default(), ""),
-            name: "scripted tour".to_owned(),
-            speaker: String::new(),
-            window: Window::of(None),
-            is_local: false,
-            key: None,
-            scripted: true,
-        })
+        Ok(ChosenModel { scripted: true, ..unserved(Box::new(tour::Script::new(root)), "scripted tour") })
+    }
+}
+
+/// One that no provider stands behind.
+fn unserved(model: Box<dyn Model>, name: &str) -> ChosenModel {
+    let provider = Provider::stored(&Config::default(), "");
+    ChosenModel {
+        model,
+        provider,
+        name: name.to_owned(),
+        speaker: String::new(),
+        window: Window::of(None),
+        is_local: false,
+        key: None,
+        scripted: false,
+    }
+}
+
+/// An external agent has a model of its own, so this one is never asked.
+struct NoModel;
+
+impl Model for NoModel {
+    fn reply<'round>(
+        &'round self,
+        _: Request<'round>,
+        _: &'round (dyn Fn(Piece<'_>) + Sync),
+    ) -> BoxFuture<'round, std::result::Result<Reply, ModelError>> {
+        let error = Error::new(
+            ErrorCode::BadRequest,
+            "An external agent has its own model.",
+            "Choose one of Belay's agents for this.",
+        );
+        Box::pin(async { Err(ModelError::Unavailable(error)) })
+    }
+}
+
+fn stand_in_for(agent: &ExternalAgent, opening: &Opening, mode: Mode) -> Result<ChosenModel> {
+    let refused = |message: String, hint| Err(Error::new(ErrorCode::BadRequest, message, hint));
+    match opening.mode().unwrap_or(mode) {
+        _ if opening.kind == RoundKind::Compact => {
+            refused(format!("{} keeps its own context.", agent.title), "Start a new session to begin afresh.")
+        }
+        Mode::Build => Ok(unserved(Box::new(NoModel), &agent.title)),
+        _ => refused(
+            format!("Belay cannot hold {} to reading, so it runs in Build mode only.", agent.title),
+            "Choose Build, or one of Belay's own agents.",
+        ),
     }
 }
 

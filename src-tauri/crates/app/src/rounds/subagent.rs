@@ -29,7 +29,7 @@ impl App {
         let (chosen, skills) = (self.choose_model(&open, &config, &choice)?, self.skills(&open, family.trust)?);
         // These have the same tools, and only Ask's prompt suits a part of a task.
         let mode = if matches!(parent.role.mode, Mode::Plan | Mode::Debug) { Mode::Ask } else { parent.role.mode };
-        let role = Role { name: name.clone(), agent: narrowed(own, &parent.role.agent), mode, choice };
+        let role = Role { name: name.clone(), agent: narrowed(own, &parent.role.agent), mode, choice, external: None };
 
         let mut folder = parent.folder();
         if worktree {

@@ -3,12 +3,13 @@ use std::path::Path;
 
 use belay_history::text::{Decoded, decode, with_line_feeds};
 use belay_history::{MAX_FILE_BYTES, Rules};
-use belay_protocol::{Autonomy, Error, ErrorCode, Rule, Theme};
+use belay_protocol::{Autonomy, Error, ErrorCode, ExternalSettings, Rule, Theme};
 use belay_storage::StorageError;
 use serde::Deserialize;
 
 use super::editor_tables::{EditorTable, WrittenServer};
 use super::provider_table::ProviderTable;
+use super::reach_tables::{BrowserConfig, McpTable, WebConfig};
 use super::values::{between, dollars, expression, folders, in_any_case, one_folder, rules};
 use crate::Result;
 
@@ -34,6 +35,10 @@ pub struct Config {
     pub worktrees: WorktreesConfig,
     pub editor: EditorTable,
     pub servers: BTreeMap<String, WrittenServer>,
+    pub mcp: BTreeMap<String, McpTable>,
+    pub web: WebConfig,
+    pub browser: BrowserConfig,
+    pub external: BTreeMap<String, ExternalSettings>,
 }
 
 #[derive(Deserialize)]
@@ -154,7 +159,9 @@ impl Config {
         let config: Self =
             serde_path_to_error::deserialize(toml_edit::de::Deserializer::from(document)).map_err(|error| {
                 let place = format!(", line {}, key `{}`", line_of(error.inner().span()), error.path());
-                match error.path().to_string().to_lowercase().ends_with("api_key") {
+                match error.path().to_string().to_lowercase().ends_with("api_key")
+                    && !error.path().to_string().contains(".env.")
+                {
                     true => bad_settings(
                         file,
                         &place,

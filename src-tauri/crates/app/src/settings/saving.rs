@@ -46,6 +46,12 @@ impl Editing {
         set(top, tables, key, value).ok_or_else(|| Self::not_a_table(&self.file, tables))
     }
 
+    pub fn keys(&self, tables: &[&str]) -> Vec<String> {
+        let table =
+            tables.iter().try_fold(self.document.as_item(), |item, name| item.get(name)).and_then(Item::as_table_like);
+        table.into_iter().flat_map(TableLike::iter).map(|(key, _)| key.to_owned()).collect()
+    }
+
     pub fn drop_if_empty(&mut self, tables: &[&str], key: &str) -> Result<()> {
         let table = tables.iter().chain([&key]).try_fold(self.document.as_item(), |item, name| item.get(name));
         if table.and_then(Item::as_table_like).is_some_and(TableLike::is_empty) {

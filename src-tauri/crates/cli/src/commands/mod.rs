@@ -4,6 +4,7 @@ mod inspect;
 mod launch;
 mod lineage;
 mod models;
+mod reach;
 mod record;
 mod review;
 mod round;
@@ -49,6 +50,7 @@ pub async fn run(arguments: Arguments) -> Result<Status> {
     let outcome = match command {
         Command::Run(run) => round::run(&client, run).await,
         Command::Record(command) => record::run(&client, command).await,
+        Command::Reach(command) => reach::run(&client, command).await,
         Command::Show { session } => inspect::show(&client, session).await,
         Command::Changes(scope) => review::changes(&client, scope).await,
         Command::Diff { scope, folder } => review::diff(&client, scope, folder).await,
@@ -75,6 +77,7 @@ pub async fn run(arguments: Arguments) -> Result<Status> {
         Command::Tour => tour::run(&client).await,
         Command::Completions { .. } => Ok(Status::Done),
     };
+    client.app.wind_up().await;
     client.app.take_problems().iter().for_each(|problem| report("warning", problem));
     outcome
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use belay_protocol::*;
 
-use crate::client::{Client, Result, Status, absolute};
+use crate::client::{Client, Result, Status, absolute, tell};
 use crate::printing::*;
 use crate::question::{ask, is_yes, someone_is_there};
 use crate::record_arguments::RecordCommand;
@@ -37,10 +37,6 @@ pub async fn run(client: &Client, command: RecordCommand) -> Result<Status> {
     .map(|()| Status::Done)
 }
 
-fn tell(client: &Client, value: &impl serde::Serialize, words: impl std::fmt::Display) {
-    if client.json { out_json(value) } else { out_line(plain(&words.to_string())) }
-}
-
 async fn list(client: &Client, archived: bool, limit: Option<u32>) -> Result<()> {
     let request = ListSessions {
         workspace: client.workspace.clone(),
@@ -57,7 +53,7 @@ async fn list(client: &Client, archived: bool, limit: Option<u32>) -> Result<()>
         aside_line(if archived {
             "This workspace has no archived session."
         } else {
-            "This workspace has no session yet. `belay run PROMPT` starts one."
+            "This workspace has no session yet, unless --archived lists one. `belay run PROMPT` starts one."
         });
     }
     for session in sessions {

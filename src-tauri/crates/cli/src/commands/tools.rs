@@ -7,7 +7,7 @@ use crate::client::{Client, Result, Status};
 use crate::printing::*;
 
 pub async fn list(client: &Client, Acting { agent, mode, trust }: Acting) -> Result<Status> {
-    let request = ListTools { workspace: client.workspace.clone(), session: None, agent, mode, trust };
+    let request = ListTools { workspace: client.workspace.clone(), session: None, agent, mode, trust, wait: true };
     let tools: Vec<ToolStatus> = client.call("agents.tools", request).await?;
     if client.json {
         out_json(&tools);

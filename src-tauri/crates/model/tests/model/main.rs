@@ -21,7 +21,8 @@ fn stream_of(events: impl IntoIterator<Item = Value>) -> String {
 /// The reply, and the text that was shown while it streamed.
 fn read<'stream>(api: Api, chunks: impl IntoIterator<Item = &'stream [u8]>) -> Result<(Reply, String), ModelError> {
     let parameters = json!({ "properties": { "text": { "type": "string" }, "count": { "type": "integer" } } });
-    let (tools, shown) = ([ToolSchema { name: "write", description: "", parameters }], RefCell::new(String::new()));
+    let (tools, shown) =
+        ([ToolSchema { name: "write".into(), description: "".into(), parameters }], RefCell::new(String::new()));
     let on_piece = |piece: Piece<'_>| {
         if let Piece::Text(text) = piece {
             shown.borrow_mut().push_str(text);

@@ -14,7 +14,7 @@ pub use linux::open_external_terminal;
 #[cfg(all(unix, not(target_os = "linux")))]
 pub use macos::open_external_terminal;
 #[cfg(unix)]
-pub use tree::{Shell, Tree};
+pub use tree::{Mark, Shell, Tree};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -56,6 +56,31 @@ fn guard(change: impl FnOnce(&mut BTreeSet<u32>) -> bool) -> io::Result<()> {
     input.insert(writer).write_all(line.as_bytes())
 }
 
+/// A value in the environment, by which Linux finds all that descends from a command. They end with Belay too.
+pub struct Mark(String);
+
+impl Mark {
+    pub fn new() -> io::Result<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        guard(|_| false)?;
+        Ok(Self(format!("{}{}", *OWNER, COUNT.fetch_add(1, Relaxed))))
+    }
+
+    pub fn put_on(&self, command: &mut Command) {
+        command.env(MARK, &self.0);
+    }
+
+    fn entry(&self) -> String {
+        format!("{MARK}={}", self.0)
+    }
+
+    /// Returns once its bearers are gone.
+    pub fn end(&self) {
+        // No session has this number.
+        Tree { leader: u32::MAX, mark: Some(self.entry()), started: Instant::now(), released: false.into() }.end();
+    }
+}
+
 /// Its members are the shell's session. Ending it also reaches their descendants, and on Linux
 /// whatever carries its mark in its environment, which finds a daemon that has left both.
 pub struct Tree {
@@ -69,12 +94,10 @@ pub struct Tree {
 
 impl Tree {
     pub fn spawn(mut command: Command) -> io::Result<(Shell, Self)> {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
-        guard(|_| false)?;
-        let value = format!("{}{}", *OWNER, COUNT.fetch_add(1, Relaxed));
-        command.env(MARK, &value);
+        let mark = Mark::new()?;
+        mark.put_on(&mut command);
         let shell = spawn_session(command)?;
-        let tree = Self::guarded(shell.id(), Some(format!("{MARK}={value}")))?;
+        let tree = Self::guarded(shell.id(), Some(mark.entry()))?;
         Ok((shell, tree))
     }
 

@@ -19,6 +19,7 @@ pub const SHELL_NAME: &str = "bash";
 pub const PROGRAM_SUFFIXES: &[&str] = &[""];
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(8);
+const DAEMON_GRACE: Duration = Duration::from_secs(3);
 const PROBE_START: &str = "belay-environment-start";
 const PROBE_END: &str = "belay-environment-end";
 
@@ -115,4 +116,30 @@ pub fn end_session(leader: u32, by_force: bool) {
     // It fails only if they have all ended.
     let _ = Pid::from_raw(leader as i32)
         .map(|group| kill_process_group(group, if by_force { Signal::KILL } else { Signal::TERM }));
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// For a process that leads a session of its own and is no child of ours. It returns once that is gone.
+pub fn end_daemon(leader: u32) {
+    let Some(pid) = Pid::from_raw(leader as i32).filter(|pid| rustix::process::getsid(Some(*pid)) == Ok(*pid)) else {
+        return;
+    };
+    let has_ended = || {
+        let is_zombie = std::fs::read_to_string(format!("/proc/{leader}/stat")).is_ok_and(|stat| stat.contains(") Z "));
+        is_zombie || rustix::process::test_kill_process(pid).is_err()
+    };
+    end_session(leader, false);
+    let asked = std::time::Instant::now();
+    while !has_ended() && asked.elapsed() < DAEMON_GRACE {
+        // Only a parent can wait for a process.
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    if !has_ended() {
+        // Its children may have groups of their own, and a kill gives it no time to end them.
+        let _ = Command::new("pkill").args(["-KILL", "-P", &leader.to_string()]).output();
+    }
+    end_session(leader, true);
 }

@@ -104,3 +104,24 @@ pub fn end_session(leader: u32, _by_force: bool) {
         .creation_flags(CREATE_NO_WINDOW)
         .output();
 }
+
+pub fn is_root() -> bool {
+    false
+}
+
+pub fn end_daemon(leader: u32) {
+    end_session(leader, true);
+}
+
+/// Windows does not show another process's environment, so a mark finds nothing here.
+pub struct Mark;
+
+impl Mark {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn put_on(&self, _: &mut Command) {}
+
+    pub fn end(&self) {}
+}

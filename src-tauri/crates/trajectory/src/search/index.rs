@@ -56,6 +56,7 @@ impl Index {
     fn open(&self) -> Result<Connection> {
         let opened = open_database(&self.path, MIGRATIONS, Durability::Kill)?;
         opened.discard_damaged();
+        opened.connection.pragma_update(None, "secure_delete", "fast")?;
         Ok(opened.connection)
     }
 

@@ -25,6 +25,8 @@ impl Record {
     /// The second value says where a damaged record was set aside.
     pub fn open(path: &Path) -> Result<(Self, Option<PathBuf>)> {
         let opened = open_database(path, MIGRATIONS, Durability::Kill)?;
+        // Otherwise a deleted session would live on in the copies that moving rows about leaves behind.
+        opened.connection.pragma_update(None, "secure_delete", true)?;
         Ok((Self { path: path.to_owned(), connection: Mutex::new(opened.connection) }, opened.set_aside))
     }
 

@@ -72,11 +72,7 @@ impl Record {
                 std::fs::remove_dir_all(&folder).map_err(StorageError::at(&folder))?;
             }
         }
-        self.with(|connection| {
-            connection.pragma_update(None, "secure_delete", true)?;
-            let deleted = connection.execute("DELETE FROM sessions WHERE id = ?", [id]);
-            connection.pragma_update(None, "secure_delete", false).and(deleted)
-        })?;
+        self.execute("DELETE FROM sessions WHERE id = ?", [id])?;
         ["PRAGMA incremental_vacuum", "PRAGMA wal_checkpoint(TRUNCATE)"]
             .iter()
             .try_for_each(|sql| self.select(sql, [], |_| Ok(())).map(drop))

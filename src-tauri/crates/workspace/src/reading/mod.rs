@@ -12,7 +12,7 @@ use std::path::Path;
 use belay_history::text::decode;
 use belay_protocol::Image;
 pub use lines::{Source, Window};
-pub use pdf::read_pdf_if_asked;
+pub use pdf::{read_pdf_if_asked, text_of as read_pdf};
 
 use crate::Result;
 use crate::error::WorkspaceError;
@@ -20,6 +20,12 @@ use crate::text_file::{MAX_TEXT_BYTES, regular_size, version_of};
 
 /// A larger text is read from the disk in pieces.
 const LARGEST_HELD: u64 = 8 << 20;
+
+/// As a model can be sent it, with its description. The error completes "It is".
+pub fn read_image(bytes: Vec<u8>) -> Result<(Image, String), String> {
+    let format = images::format_of(&bytes).ok_or("an image that is not JPEG, PNG, GIF or WebP")?;
+    images::prepare(bytes, format)
+}
 
 pub enum Readable {
     /// A huge file has no version.

@@ -3,6 +3,7 @@
 mod arguments;
 mod completion;
 mod git;
+mod mcp;
 mod models;
 mod session_commands;
 mod shell;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use belay_agent::{OPERATIONS, Operated, operate_as_user, output_for_model};
 use belay_process::cut_middle;
 use belay_protocol::*;
+pub use mcp::describe as describe_mcp_server;
 use table::COMMANDS;
 
 use crate::Result;
@@ -89,6 +91,7 @@ pub fn run(app: &Arc<App>, RunTyped { workspace, session, text, attachments }: R
         }
         "/model" => (models::model(app, &open, &mut session, rest)?, None),
         "/effort" => (models::effort(app, &open, &mut session, rest)?, None),
+        "/mcp" => (mcp::state(app, &*folder()?, rest)?, None),
         "/skills" => (models::skills(app, &open)?, None),
         "/undo" | "/redo" => (session_commands::undo_or_redo(app, session.clone(), &name, rest)?, None),
         "/mode" => (session_commands::mode(app, &open, &mut session, rest)?, None),

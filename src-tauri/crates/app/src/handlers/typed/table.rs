@@ -1,7 +1,7 @@
 use belay_protocol::{Error, ErrorCode};
 
 /// Each command's name, its arguments and what it does.
-pub const COMMANDS: [(&str, &str, &str); 27] = [
+pub const COMMANDS: [(&str, &str, &str); 28] = [
     ("/show_file", "PATH [FIRST[-LAST]] [signatures | map]", "Show a file, or its outline"),
     (
         "/create_file",
@@ -28,6 +28,7 @@ pub const COMMANDS: [(&str, &str, &str); 27] = [
     ("/new", "", "Start a new session"),
     ("/init", "", "Have the agent write an AGENTS.md for this project"),
     ("/skills", "", "List the skills, each of which is a command too"),
+    ("/mcp", "[refresh]", "Show the MCP servers, or connect to them again"),
     ("/license", "[SPDX [HOLDER] | auto | none]", "Show or set the licence of the headers in new files"),
     ("/diff", "[BRANCH]", "Show the uncommitted changes, or all since a branch"),
     ("/log", "[N]", "Show the latest commits"),

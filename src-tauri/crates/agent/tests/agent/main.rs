@@ -1,6 +1,9 @@
+#[cfg(unix)]
+mod desktop;
+
 use std::path::Path;
 
-use belay_agent::{parse_definition, tool_reference};
+use belay_agent::{mcp_tool_name, parse_definition, tool_reference};
 use belay_protocol::{Capability, Toolset};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -45,6 +48,16 @@ fn a_wrong_agent_is_refused_with_its_line() {
 
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn remote_tools_get_names_that_every_provider_takes_and_that_differ(server in "[a-z0-9-]{1,40}", one in "[ab./é_ ]{1,70}", other in "[ab./é_ ]{1,70}") {
+        let name = mcp_tool_name(&server, &one);
+        prop_assert!(name.starts_with("mcp__") && name.len() <= 64, "{}", name);
+        prop_assert!(name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)), "{}", name);
+        for other in [other, one.replace('.', "/"), format!("{one}a")] {
+            prop_assert_eq!(name == mcp_tool_name(&server, &other), one == other);
+        }
+    }
 
     #[test]
     fn a_denial_is_kept_or_the_file_is_refused(noise in prop::collection::vec(r"(model|description|é)?:? ?[\[\]{}&*!|>a'# -]{0,3}", 0..4)) {
