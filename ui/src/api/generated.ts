@@ -229,6 +229,8 @@ export type Methods = {
   "reach.settings": { parameters: Nothing; result: ReachSettings };
   /** Changes them. */
   "reach.save_settings": { parameters: SaveReach; result: ReachSettings };
+  /** Asks a page for its headers, for the Browser panel. One that does not answer is an error. */
+  "reach.check_page": { parameters: CheckPage; result: PageFacts };
   /** The programs behind browser and desktop control. */
   "sidecars.list": { parameters: Nothing; result: Array<SidecarStatus> };
   /** Downloads, verifies and installs the pinned version. It returns when that is done. */
@@ -711,6 +713,8 @@ export type CheckAgent = { workspace: string,
  * The whole Markdown file.
  */
 text: string, };
+
+export type CheckPage = { url: string, };
 
 export type CheckState = "good" | "warning" | "problem";
 
@@ -1382,7 +1386,11 @@ export type InstallSidecar = { name: string,
 /**
  * For `sidecars.cancel`, and for its progress notices.
  */
-ticket?: string, };
+ticket?: string, 
+/**
+ * An absolute folder in place of Belay's own, for a build that bundles it.
+ */
+into?: string, };
 
 /**
  * A command that went on after its call, or one that the user typed in the chat.
@@ -1571,7 +1579,11 @@ session?: string, agent?: string, mode?: Mode,
 /**
  * Count the workspace as trusted for this call.
  */
-trust?: boolean, };
+trust?: boolean, 
+/**
+ * Wait for the MCP servers that are starting.
+ */
+wait?: boolean, };
 
 export type LocalDownload = { 
 /**
@@ -1843,6 +1855,12 @@ skipped: number,
  * There is more already: read again without waiting for a notice.
  */
 more: boolean, };
+
+export type PageFacts = { 
+/**
+ * Its headers keep it out of the Browser panel.
+ */
+refuses_framing: boolean, };
 
 /**
  * One run of the SQL editor or of `belay db query`, or one Apply.
@@ -2710,7 +2728,7 @@ workspace?: string,
  */
 text: string, 
 /**
- * The default is 50, and the most 1,000.
+ * The default is 50, and the most 1,000. The calls of one reply are never split, so a page may have more.
  */
 limit?: number, 
 /**
