@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   Bot,
   CircleStop,
   FileMinus,
@@ -11,6 +12,7 @@ import {
   type LucideIcon,
   MessageCircleQuestionMark,
   MessageSquare,
+  MousePointerClick,
   Pencil,
   Search,
   Terminal,
@@ -69,11 +71,15 @@ const TOOL_ICONS = new Map([
   ["agent", Bot],
   ["ask_user_questions", MessageCircleQuestionMark],
   ["code_search", Search],
+  ["control_browser_with_agent_browser", AppWindow],
+  ["control_browser_with_playwright", AppWindow],
+  ["control_desktop_with_peekaboo", MousePointerClick],
   ["fetch_url", Globe],
   ["list_dir", FolderOpen],
   ["list_directory", FolderOpen],
   ["manage_todo", ListChecks],
   ["web_fetch", Globe],
+  ["web_search", Search],
 ]);
 
 export function iconOf({ kind, tool = "", call_kind, files = [] }: Step): LucideIcon {

@@ -7,12 +7,14 @@ import type { TrajectorySpot } from "../../../kit/trajectory";
 import { hasChanges, statusOf } from "../steps";
 import { useLatest } from "../useLatest";
 import { Arguments } from "./Arguments";
+import { Attachments } from "./Attachments";
 import styles from "./Detail.module.css";
 import { Facts } from "./Facts";
 import { FileBrowser } from "./FileBrowser";
 import { FilesAtStep } from "./FilesAtStep";
 import { Page } from "./Page";
 import { Result } from "./Result";
+import { RoundFiles } from "./RoundFiles";
 import { Sent } from "./Sent";
 import { Words } from "./Words";
 
@@ -98,7 +100,7 @@ export function Detail(props: Props): ReactNode {
 }
 
 /** The parts that the step's own events have. */
-function Recorded({ session, step, round, sought, part }: Props & { part: Part }): ReactNode {
+function Recorded({ session, step, round, sought, found, part }: Props & { part: Part }): ReactNode {
   // A running step is a new object whenever the session has news.
   const version = step.outcome ? step.moment : step;
   const read = async (): Promise<StepDetail> => call("trajectory.step", { session, step: step.id });
@@ -109,13 +111,22 @@ function Recorded({ session, step, round, sought, part }: Props & { part: Part }
 
   // Until the next step arrives, the one before stays as it was.
   const drawn = current ? part : settled;
+  const isHit = current && found?.place === "result" && found.text === sought;
   const growing = drawn === "result" && statusOf(value.step) === "running";
   return (
     <Page key={`${value.step.id} ${drawn}`} label={PARTS[drawn]} stale={!current} sought={sought} growing={growing}>
       <Facts step={value.step} round={round} events={value.events} />
       {drawn === "arguments" && <Arguments events={value.events} />}
-      {drawn === "result" && <Result session={session} detail={value} />}
-      {drawn === "text" && <Words detail={value} />}
+      {drawn === "result" && <Result session={session} detail={value} sought={sought} isHit={isHit} />}
+      {drawn === "text" && (
+        <>
+          <Words detail={value} />
+          <Attachments events={value.events} sought={sought} />
+          {value.step.kind === "prompt" && !value.step.parent && round?.round === value.step.round && (
+            <RoundFiles round={round} />
+          )}
+        </>
+      )}
     </Page>
   );
 }

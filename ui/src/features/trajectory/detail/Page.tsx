@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import styles from "./Detail.module.css";
+import { patternOf } from "./sought";
 
 const HIGHLIGHT = "trajectory-sought";
 const MOST_MARKS = 500;
@@ -17,7 +18,7 @@ interface Props {
 
 /** A match may run over several nodes, as colours part a command's output. */
 function rangesOf(root: HTMLElement, sought: string): Range[] {
-  const pattern = new RegExp(sought.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+  const pattern = patternOf(sought);
   const ranges: Range[] = [];
   for (const block of root.querySelectorAll("pre, [data-words]")) {
     const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);

@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, useMemo, useState } from "react";
 import type { StepDetail } from "../../../api";
 import { Coloured } from "../../../kit/Coloured";
 import { OriginalDialog } from "../../../kit/OriginalDialog";
@@ -6,6 +6,7 @@ import { terminalLines, withoutColour } from "../../../kit/terminalText";
 import { revealHidden } from "../../../kit/wording";
 import { isCommand, statusOf } from "../steps";
 import styles from "./Detail.module.css";
+import { holds } from "./sought";
 
 /** Each change of colour is a node, so longer output is shown without them. */
 const COLOURED_LENGTH = 60_000;
@@ -15,14 +16,25 @@ const Printed = memo(function Printed({ text }: { text: string }): ReactNode {
   return <Coloured text={shown.length > COLOURED_LENGTH ? withoutColour(shown) : shown} />;
 });
 
-export function Result({ session, detail: { step, events } }: { session: string; detail: StepDetail }): ReactNode {
+interface Props {
+  session: string;
+  detail: StepDetail;
+  sought: string;
+  /** A search found the sought text in this result. */
+  isHit: boolean;
+}
+
+export function Result({ session, detail: { step, events }, sought, isHit }: Props): ReactNode {
   const [showsOriginal, setShowsOriginal] = useState(false);
-  const [asSent, setAsSent] = useState(false);
+  const [chosenAsSent, setAsSent] = useState<boolean | null>(null);
   const end = events.find((event) => event.type === "call_end");
   const typed = events.find((event) => event.type === "typed_end");
   const pieces = events.flatMap((event) => (event.type === "call_output" ? event.text : []));
   const output = end ? end.detail.output : (typed?.output ?? pieces.join(""));
   const sent = end?.result ?? typed?.for_model ?? undefined;
+  const inOutput = useMemo(() => holds(output && withoutColour(output), sought), [output, sought]);
+  const inSent = holds(sent, sought);
+  const asSent = chosenAsSent ?? (inSent && !inOutput);
   const text = (asSent ? sent : output) || sent;
   const { image, original } = end?.detail ?? {};
   const command = events.find((event) => event.type === "typed_start")?.text ?? step.subject;
@@ -45,6 +57,7 @@ export function Result({ session, detail: { step, events } }: { session: string;
               Show the full text
             </button>
           )}
+          {original && isHit && !inOutput && !inSent && <span>What you looked for is only in the full text.</span>}
         </p>
       )}
       {text ? <Printed text={text} /> : <p className={styles.remark}>{silence}</p>}

@@ -1,12 +1,13 @@
-import { ChevronDown, ChevronRight } from "lucide-react";
+import { Bot } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
 import { call, type SentMessage, type SentRequest, type Step } from "../../../api";
 import { countOf } from "../../../kit/format";
-import { ErrorState, Loading } from "../../../kit/states";
+import { EmptyState, ErrorState, Loading } from "../../../kit/states";
 import { exactCount } from "../../../kit/usage";
 import { useLatest } from "../useLatest";
 import { WrittenArguments } from "./Arguments";
 import styles from "./Detail.module.css";
+import { Entry } from "./Entry";
 import { Page } from "./Page";
 
 const PAGE = 40;
@@ -18,6 +19,14 @@ export function Sent({ session, step }: { session: string; step: Step }): ReactN
     request: await call("trajectory.request", { session, step: step.id }),
   }));
   if (!value) return error && current ? <ErrorState error={error} onRetry={reload} /> : <Loading />;
+  // Each of Belay's own agents has instructions.
+  if (!value.request.messages.some(({ role, text }) => role === "system" && text !== "")) {
+    return (
+      <EmptyState icon={Bot} title="An external agent made this request">
+        It talks to its model by itself, so Belay has only what it reported.
+      </EmptyState>
+    );
+  }
   return (
     <Page key={value.id} label="What the model was sent" stale={!current}>
       <Request request={value.request} />
@@ -73,28 +82,5 @@ function Message({ message, answers, last }: { message: SentMessage; answers?: s
         </Fragment>
       ))}
     </Entry>
-  );
-}
-
-interface EntryProps {
-  name: string;
-  line: string;
-  size: string;
-  /** At first. */
-  open: boolean;
-  children: ReactNode;
-}
-
-function Entry({ name, line, size, children, ...props }: EntryProps): ReactNode {
-  const [open, setOpen] = useState(props.open);
-  const Icon = open ? ChevronDown : ChevronRight;
-  return (
-    <>
-      <button type="button" className={styles.entry} aria-expanded={open} onClick={() => setOpen(!open)}>
-        <Icon size={13} aria-hidden />
-        <b>{name}</b> <span>{line}</span> <small>{size}</small>
-      </button>
-      {open && <div className={styles.message}>{children}</div>}
-    </>
   );
 }

@@ -1,23 +1,22 @@
 import { Fragment, type ReactNode } from "react";
-import type { Attachment, Event, StepDetail } from "../../../api";
+import type { Event, StepDetail } from "../../../api";
 import styles from "./Detail.module.css";
 
 type Passage = [heading: string | null, text: string | null | undefined];
 
-function written(text: string, expansion: string | undefined, attachments: readonly Attachment[] = []): Passage[] {
+function written(text: string, expansion: string | undefined): Passage[] {
   return [
     [null, text],
     ["It stood for", expansion],
-    ["Attached", attachments.map(({ name }) => name).join("\n")],
   ];
 }
 
 function passagesOf(event: Event): Passage[] {
   switch (event.type) {
     case "round_start":
-      return written(event.prompt, event.expansion, event.attachments);
+      return written(event.prompt, event.expansion);
     case "message_delivered":
-      return written(event.message.text, event.message.expansion, event.message.attachments);
+      return written(event.message.text, event.message.expansion);
     case "reply":
       return [
         [null, event.text],
