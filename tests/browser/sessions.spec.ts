@@ -1,5 +1,7 @@
-import { askFirst, create, expect, expectAccessible, hold, say, test } from "../support";
-import { conversation, expectEnd, send } from "./chatting";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { askFirst, create, edit, expect, expectAccessible, hold, say, test } from "../support";
+import { chat, conversation, expectEnd, send } from "./chatting";
 import { button, composer, dialog, runCommand, toasts } from "./reviewing";
 
 test("a deleted session leaves its changes, and the chat starts anew", async ({ page, world, model, open }) => {
@@ -101,4 +103,77 @@ test("sessions run side by side, say when they need the user, and fork", async (
   await expectEnd(page, "Forked off.");
   await expect(entry("Study")).toContainText(["2 rounds", "1 round"]);
   expect(await notified()).toBe("“Write” has finished\n");
+});
+
+test("a long list is paged, and its sessions are renamed and archived", async ({ page, world, model, open }) => {
+  const { workspace } = world;
+  const { session: oldest } = await world.round([], { prompt: "The oldest" });
+  const server = await open();
+  for (let number = 1; number <= 110; number++) {
+    const { id } = await server.call("sessions.configure", { workspace });
+    await server.call("sessions.label", { session: id, title: `Task ${number}` });
+  }
+  await page.reload();
+  await button(page, "Sessions").click();
+  const list = page.getByRole("listbox", { name: "Sessions", exact: true });
+  const entry = (name: string) => list.getByRole("option", { name });
+  await expect(entry("Task 110")).toHaveAttribute("aria-setsize", "-1");
+  expect(await list.getByRole("option").count()).toBeLessThan(50);
+
+  await page.keyboard.press("ControlOrMeta+P");
+  await page.keyboard.type("the oldest\n");
+  await expect(chat(page).getByRole("heading", { name: "The oldest" })).toBeVisible();
+  await list.press("End");
+  await expect(entry("Task 11 ")).toHaveAttribute("aria-setsize", "111");
+  await list.press("End");
+  await expect(entry("The oldest")).toHaveAttribute("aria-selected", "true");
+  await list.press("F2");
+  await expect(dialog(page).getByRole("textbox", { name: "Title" })).toBeFocused();
+  await page.keyboard.type("<b>Tax</b> 税");
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await expect(chat(page).getByRole("heading", { name: "<b>Tax</b> 税" })).toBeVisible();
+
+  await entry("<b>Tax</b> 税").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Archive" }).click();
+  await expect(entry("Tax")).toBeHidden();
+  await button(toasts(page), "Undo").click();
+  await expect(entry("Tax")).toBeVisible();
+  await runCommand(page, "Archive Session");
+  await expect(entry("Tax")).toBeHidden();
+  expect(await server.call("sessions.list", { workspace, archived: true })).toMatchObject([{ id: oldest }]);
+  await runCommand(page, "Show Archived Sessions");
+  await expect(page.getByRole("listbox", { name: "Archived sessions" }).getByRole("option")).toContainText(["Tax"]);
+  await expectAccessible(page);
+
+  model.script(say("Awake."));
+  await send(page, "Go on");
+  await expectEnd(page, "Awake.");
+  await expect(page.getByText("Nothing is archived")).toBeVisible();
+  await button(page, "Back to the sessions").click();
+  await expect(list.getByRole("option").first()).toContainText("<b>Tax</b> 税2 rounds");
+});
+
+test("a moved project gets its sessions back, with their Undo", async ({ page, world, open }) => {
+  world.write({ "a.txt": "old\n", "README.md": "A shop\n" });
+  await world.round([edit("a.txt", "old", "new")], { prompt: "Before the move" });
+  const moved = join(world.folder, "elsewhere");
+  renameSync(world.workspace, moved);
+  // A process cannot start in a folder that is gone.
+  Object.assign(world, { workspace: moved });
+  await open();
+  await button(page, "Sessions").click();
+  await expect(page.getByText("No sessions yet")).toBeVisible();
+  await expect(page.getByText("A folder “project” is gone, and left 1 session.")).toBeVisible();
+  await expectAccessible(page);
+  await button(page, "Relink…").click();
+  await expect(dialog(page)).toContainText("looks like this folder");
+  await expectAccessible(page);
+  await button(dialog(page), `Relink ${join(world.folder, "project")}`).click();
+  await expect(page.getByText("Has this project moved?")).toBeHidden();
+  await page.getByRole("option", { name: "Before the move" }).click();
+  await button(conversation(page), "Undo All").click();
+  await expect.poll(() => world.read("a.txt")).toBe("old\n");
+  await runCommand(page, "Relink a Moved Project…");
+  await expect(dialog(page)).toContainText("No project has moved");
 });
