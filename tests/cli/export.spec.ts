@@ -114,6 +114,8 @@ test("no format shows a secret", async ({ world }) => {
     { session },
   );
   const server = await world.serve();
+  const { title } = (await server.call("trajectory.steps", { session })).session;
+  expect.soft(title, "the window names the file after it").toMatch(/^Use \[hidden/);
   for (const format of FORMATS) {
     const exported = await server.call("trajectory.export", { session, format });
     expect.soft(JSON.stringify(exported).match(/.{0,80}(7f3a9c|secret-host|secret-42)/)?.[0], format).toBeUndefined();

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Event, Session } from "../../ui/src/api/generated";
 import { call, create, expect, hold, read, say, shell, test, type World } from "../support";
@@ -114,6 +114,11 @@ test("deleting asks about pending changes, and removes events, index entries and
   for (const [name, count] of Object.entries(await stored(world))) {
     expect(count, name).toBeGreaterThan(before[name as keyof typeof before]);
   }
+  const holders = () =>
+    filesOf(world.belayHome).filter(
+      (path) => path.startsWith("record.db") && readFileSync(join(world.belayHome, path)).includes(word),
+    );
+  expect(holders()).not.toEqual([]);
 
   const refused = await world.cli("delete", session);
   expect([refused.status, refused.stderr]).toEqual([1, expect.stringMatching(/1 file to review.*--yes/s)]);
@@ -128,6 +133,7 @@ test("deleting asks about pending changes, and removes events, index entries and
   for (const text of [word, "龘", texts[1]?.slice(20, 60) ?? ""])
     expect(await search(world, text, "--everywhere")).toEqual([]);
   expect(await stored(world)).toEqual(before);
+  expect(holders(), "its bytes are overwritten").toEqual([]);
 
   expect(ofType(await recordOf(world, other.session), "call_end")[0]?.result, "a result that both had").toBe(texts[0]);
   expect(await search(world, shared.slice(10_100, 10_140))).toMatchObject([{ session: other.session }]);
