@@ -11,11 +11,12 @@ import { root } from "./lib/paths";
 import { installChromium, setUp } from "./lib/setup";
 import { stageTheStorefront } from "./lib/source-control-picture";
 import { announce } from "./lib/task";
+import { replayTheStorefront } from "./lib/trajectory-picture";
 
 const folder = join(root, "docs", "pictures");
 const viewport = { width: 1440, height: 900 };
 
-/** Takes the docs' pictures from the running app: the tour's round with its diff open, staging, and a query of PostgreSQL. */
+/** Takes the docs' pictures from the running app: the tour's round with its diff open, staging, a replay, and a query of PostgreSQL. */
 export async function main(): Promise<number> {
   await setUp();
   const executablePath = await installChromium();
@@ -31,7 +32,8 @@ export async function main(): Promise<number> {
     await page.goto((await world.serve({ workspace: null })).link);
     await reviewTheTour(page);
     await savePictures(page, "review");
-    await pictureSourceControl(browser);
+    await pictureApart(browser, "source-control", stageTheStorefront);
+    await pictureApart(browser, "trajectory", replayTheStorefront);
     // Elsewhere the password would go to the user's own keychain.
     if (process.platform !== "linux") return 0;
     await queryTheStorefront(page, await (await servers.postgres()).create());
@@ -44,12 +46,16 @@ export async function main(): Promise<number> {
   }
 }
 
-async function pictureSourceControl(browser: Browser): Promise<void> {
+async function pictureApart(
+  browser: Browser,
+  name: string,
+  stage: (page: Page, world: World) => Promise<void>,
+): Promise<void> {
   const world = await World.create();
   const page = await browser.newPage({ viewport });
   try {
-    await stageTheStorefront(page, world);
-    await savePictures(page, "source-control");
+    await stage(page, world);
+    await savePictures(page, name);
   } finally {
     await page.close();
     await world.dispose();

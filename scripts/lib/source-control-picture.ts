@@ -4,9 +4,9 @@ import { changed, commits, diff, message, showSourceControl } from "../../tests/
 import { Checkout } from "../../tests/support/git";
 import type { World } from "../../tests/support/world";
 
-const DELIVER = "src/webhooks/deliver.ts";
+export const DELIVER = "src/webhooks/deliver.ts";
 
-const BEFORE = `import { post } from "../http";
+export const BEFORE = `import { post } from "../http";
 import { sign } from "./sign";
 
 export interface Hook {
