@@ -2,13 +2,23 @@ import { cpus, tmpdir } from "node:os";
 import { parseArgs } from "node:util";
 import { groups, runGroups } from "../tests/bench";
 import { meetsTarget, table } from "../tests/bench/figures";
-import { buildPrograms } from "./lib/build";
+import { type Program, programOf } from "../tests/bench/programs";
+import { buildUi } from "./lib/build";
 import { installDatabases } from "./lib/databases";
-import { bubblewrap, databaseTools, git, gnuTime, ripgrep } from "./lib/packages";
-import { builtProgram } from "./lib/paths";
+import {
+  bubblewrap,
+  databaseTools,
+  git,
+  gnuTime,
+  type Need,
+  networkNamespace,
+  ripgrep,
+  virtualDesktop,
+  webView,
+} from "./lib/packages";
 import { runStep } from "./lib/run";
 import { setUp } from "./lib/setup";
-import { Problem, select } from "./lib/task";
+import { announce, Problem, select } from "./lib/task";
 
 const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [--rows N] [--events N] [--large]
 
@@ -19,7 +29,24 @@ const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [-
   --events N     the events of the large record, 200 to a session (default: 1000000)
   --large        once more in a tree ten times that size
 
-BELAY_BIN names a program to measure in place of a fresh release build, and BELAY_LOAD_RECORD its load_record example.`;
+These name programs to measure in place of a fresh release build. With all that the groups use, nothing is built.
+
+  BELAY_BIN          belay
+  BELAY_DESKTOP_BIN  belay-desktop, for window and level
+  BELAY_BARE_WINDOW  the example bare_window, for window
+  BELAY_BARE_PARSE   the example bare_parse, for map
+  BELAY_LOAD_RECORD  the example load_record, for record`;
+
+/** What a group takes beside `belay` and the common tools. */
+const EXTRAS: Record<string, { programs?: Program[]; needs?: Need[] }> = {
+  peers: { needs: networkNamespace },
+  window: { programs: ["BELAY_DESKTOP_BIN", "BELAY_BARE_WINDOW"], needs: virtualDesktop },
+  level: { programs: ["BELAY_DESKTOP_BIN"], needs: virtualDesktop },
+  strain: { needs: databaseTools },
+  map: { programs: ["BELAY_BARE_PARSE"] },
+  database: { needs: databaseTools },
+  record: { programs: ["BELAY_LOAD_RECORD"] },
+};
 
 /** With the two files that the rounds write, this is the most that Belay covers without asking. */
 const LARGEST_TREE = 499_998;
@@ -27,22 +54,20 @@ const LARGEST_TREE = 499_998;
 export async function main(args: string[]): Promise<number> {
   const { names, files, megabytes, rows, events, large } = readArguments(args);
   const chosen = select(groups, names);
-  const hasDatabases = chosen.some(({ name }) => name === "database");
-  await setUp([git, gnuTime, bubblewrap, ripgrep, ...(hasDatabases ? databaseTools : [])]);
-  if (hasDatabases) await installDatabases();
-  if (!process.env.BELAY_BIN) {
-    await buildPrograms("release", { desktop: false });
-    process.env.BELAY_BIN = builtProgram("release", "belay");
-  }
-  if (chosen.some(({ name }) => name === "map")) {
-    // With the command line's package, the libraries have the features that they were just built with.
-    const example = ["--package", "belay-cli", "--package", "belay-code", "--example", "bare_parse"];
-    await runStep(["cargo", "build", "--locked", "--release", ...example], "The bare parse did not build.");
-  }
-  if (chosen.some(({ name }) => name === "record") && !process.env.BELAY_LOAD_RECORD) {
-    const example = ["--package", "belay-cli", "--package", "belay-trajectory", "--example", "load_record"];
-    await runStep(["cargo", "build", "--locked", "--release", ...example], "The record's loader did not build.");
-  }
+  const extras = chosen.flatMap(({ name }) => EXTRAS[name] ?? []);
+  const used: Program[] = ["BELAY_BIN", ...extras.flatMap(({ programs = [] }) => programs)];
+  const builds = used.some((variable) => !process.env[variable]);
+  await setUp([
+    git,
+    gnuTime,
+    bubblewrap,
+    ripgrep,
+    ...extras.flatMap(({ needs = [] }) => needs),
+    ...(builds ? webView : []),
+  ]);
+  if (chosen.some(({ name }) => name === "database")) await installDatabases();
+  if (builds) await buildEverything();
+  for (const variable of used) process.env[variable] = programOf(variable);
 
   const tenfold = large ? [{ files: Math.min(files * 10, LARGEST_TREE), runs: 1 }] : [];
   const sizes = [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold];
@@ -51,6 +76,16 @@ export async function main(args: string[]): Promise<number> {
   console.log(`\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}\n`);
   console.log(`${table(figures)}\n\nTargets: ${count(true)} met, ${count(false)} missed`);
   return 0;
+}
+
+/** In one build, as each choice of packages gives the libraries other features, and so compiles them again. */
+async function buildEverything(): Promise<void> {
+  await buildUi();
+  announce("Building Belay. The first time, this takes some minutes");
+  await runStep(
+    ["cargo", "build", "--locked", "--release", "--workspace", "--bins", "--examples"],
+    "Belay did not build: see the error above.",
+  );
 }
 
 type Sizes = Record<"files" | "megabytes" | "rows" | "events", number>;

@@ -53,6 +53,17 @@ export const windowDriver: Need[] = [
   program("xauth", { dnf: "xorg-x11-xauth", pacman: "xorg-xauth" }),
 ];
 
+/** A screen, and a keyboard and mouse for it. */
+export const virtualDesktop: Need[] = [
+  program("Xvfb", { "apt-get": "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" }),
+  program("xdotool"),
+];
+
+export const networkNamespace: Need[] = [
+  program("unshare", everywhere("util-linux")),
+  program("ip", { ...everywhere("iproute2"), dnf: "iproute" }),
+];
+
 /** A Secret Service, and a bus of its own to run on. */
 export const keychain: Need[] = [
   program("gnome-keyring-daemon", {

@@ -10,9 +10,9 @@ import { settle } from "./measure";
 
 const LINES = 100_000;
 const FILES = 5;
-const TYPED = "thequickbrownfoxjumpsoverthelazydog";
+export const TYPED = "thequickbrownfoxjumpsoverthelazydog";
 /** A quick typist's pace. */
-const KEY_GAP_MS = 90;
+export const KEY_GAP_MS = 90;
 /** For what an editor goes on doing after a file is shown, such as colouring it. */
 const REST_MS = 3000;
 
@@ -51,7 +51,12 @@ pub fn ${name}_${index}(values: &[u64], limit: u64) -> Result<u64, String> {
 }
 
 /** From the event that the action causes to the end of the first frame that shows the text, by the page's clock. */
-async function timeUntilShown(page: Page, editor: Editor, text: string, act: () => Promise<void>): Promise<number> {
+export async function timeUntilShown(
+  page: Page,
+  editor: Pick<Editor, "lines">,
+  text: string,
+  act: () => Promise<void>,
+): Promise<number> {
   const waiting = await page.evaluateHandle(
     ([selector, wanted]) => ({
       time: new Promise<Event>((resolve) => {

@@ -13,9 +13,12 @@ import { peers } from "./peers";
 import { record } from "./record";
 import { idle, memory, start, step } from "./round";
 import { long, sessions } from "./sessions";
+import { strain } from "./strain";
 import { request, search, tail } from "./tools";
 import { trajectoryPanel } from "./trajectoryPanel";
 import { type Size, SMALL_TREE, withTree } from "./tree";
+import { desktopWindow } from "./window";
+import { level } from "./window/level";
 
 export type Group =
   | { name: string; inSmallTree(small: World, megabytes: number, rows: number, events: number): Promise<Figure[]> }
@@ -24,6 +27,9 @@ export type Group =
 
 export const groups: Group[] = [
   { name: "peers", inOwnTrees: peers },
+  { name: "window", inOwnTrees: desktopWindow },
+  { name: "level", inOwnTrees: level },
+  { name: "strain", inOwnTrees: strain },
   { name: "start", inSmallTree: start },
   { name: "step", inSmallTree: step },
   { name: "memory", inSmallTree: memory },

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { targetFolder } from "../../scripts/lib/paths";
 import type { MapStatus } from "../../ui/src/api/generated";
 import { call, edit } from "../support/model";
 import { cliProgram } from "../support/paths";
@@ -9,6 +8,7 @@ import { World } from "../support/world";
 import { writeCorpus } from "./corpus";
 import type { Figure } from "./figures";
 import { repeat, settle, timed } from "./measure";
+import { programOf } from "./programs";
 import { pathOf } from "./tree";
 
 const LINES = 1_000_000;
@@ -64,7 +64,7 @@ async function firstIndex(world: World, files: number): Promise<{ ms: number; ba
   const status: MapStatus = JSON.parse(stdout);
   assert(status.files >= files * 0.99 && status.symbols > files, `Of ${files} files: ${stdout}`);
 
-  const bare = await timed(world, join(targetFolder, "release", "examples", "bare_parse"), world.workspace);
+  const bare = await timed(world, programOf("BELAY_BARE_PARSE"), world.workspace);
   const peak = meter.length > 0 ? [(Number(readFileSync(report, "utf8")) * 1024) / 1e6] : [];
   return { ms, bare: Number.parseFloat(bare.stdout), peak };
 }

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Browser, chromium } from "@playwright/test";
+import { installLanguageServers } from "../../scripts/lib/language-servers";
+import { installChromium } from "../../scripts/lib/setup";
+import { announce } from "../../scripts/lib/task";
+import { launchOptions } from "../support/browser";
+import type { Server } from "../support/server";
+import { Strain } from "../support/strain";
+import { until } from "../support/waiting";
+import type { World } from "../support/world";
+import { KEY_GAP_MS, TYPED, timeUntilShown } from "./editor";
+import type { Figure } from "./figures";
+import { SMALL_TREE, withTree } from "./tree";
+
+const TURNS = 3;
+const EARLY_KILLS = 5;
+const FILE = "typed.py";
+const TEXT = Array.from({ length: 500 }, (_, index) => `def part${index}(value):\n    return value + ${index}\n`).join(
+  "",
+);
+
+/** Typing on an idle machine and under strain take turns. BELAY_SEED repeats the moments of a run's kills. */
+export async function strain(): Promise<Figure[]> {
+  const work = "A keystroke beside eight sessions, a flooding job, a language server and a large query";
+  if (process.platform !== "linux") return [{ work, samples: [], unit: "ms" }];
+  await installLanguageServers();
+  const seed = Number(process.env.BELAY_SEED ?? 1 + Math.floor(Math.random() * 1e6));
+  announce(`The kills have the seed ${seed}`);
+  const browser = await chromium.launch({ ...launchOptions, executablePath: await installChromium() });
+  try {
+    return await withTree(SMALL_TREE, async (world) => {
+      const strain = new Strain(world, { seed, thinkingMs: 250, rows: 1_000_000 });
+      world.write({ [FILE]: TEXT });
+      world.commit();
+      const idle: number[] = [];
+      const samples: number[] = [];
+      for (let turn = 0; turn < TURNS; turn++) {
+        const quiet = await strain.start();
+        idle.push(...(await type(browser, world, quiet, strain.workers[0]?.session)));
+        await quiet.stop();
+        await strain.atFullStrain(async (server) => {
+          samples.push(...(await type(browser, world, server, strain.workers[0]?.session)));
+        });
+        for (let kill = 0; kill < EARLY_KILLS; kill++) await strain.killEarly();
+      }
+      const { events, steps } = await strain.finish();
+      const slowest = (times: number[]): number[] => times.toSorted((a, b) => b - a).slice(0, times.length / 10);
+      const name = "an idle machine";
+      return [
+        { work, samples, unit: "ms", against: { name, samples: idle }, target: { atMost: 2 } },
+        {
+          work: "The slowest tenth of them",
+          samples: slowest(samples),
+          unit: "ms",
+          against: { name, samples: slowest(idle) },
+        },
+        {
+          work: `Events that were all still there after ${TURNS * (EARLY_KILLS + 1)} kills, with ${steps} steps undone and redone`,
+          samples: [events],
+          unit: "notices",
+        },
+      ];
+    });
+  } finally {
+    await browser.close();
+  }
+}
+
+/** Types a line into a file that has a language server, while the chat shows the session. */
+async function type(browser: Browser, world: World, server: Server, session?: string): Promise<number[]> {
+  const { workspace } = world;
+  await server.call("workspace.save_state", { workspace, key: "shell.session", value: session ?? null });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  try {
+    page.setDefaultTimeout(120_000);
+    await page.goto(server.link);
+    await page.getByRole("treeitem", { name: FILE }).click();
+    const editor = { lines: ".cm-content" };
+    await page.locator(editor.lines).click({ position: { x: 200, y: 60 } });
+    await page.keyboard.press("Control+Home");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("ArrowUp");
+    const before = world.read(FILE);
+    const mark = `# ${before?.length} `;
+    await page.keyboard.type(mark);
+    await until(
+      "Pyright",
+      async () => (await server.call("code.info", { workspace, path: FILE })).state === "running",
+      200,
+    );
+    await sleep(3000);
+
+    const times: number[] = [];
+    for (const [index, key] of [...TYPED].entries()) {
+      times.push(await timeUntilShown(page, editor, mark + TYPED.slice(0, index + 1), () => page.keyboard.press(key)));
+      await sleep(KEY_GAP_MS);
+    }
+    await page.keyboard.press("Control+s");
+    await until("the save", () => world.read(FILE) !== before);
+    assert.equal(world.read(FILE), `${mark}${TYPED}\n${before}`);
+    return times;
+  } finally {
+    await page.close();
+  }
+}
