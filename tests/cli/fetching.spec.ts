@@ -1,44 +1,17 @@
-import { once } from "node:events";
-import { createServer, type OutgoingHttpHeaders } from "node:http";
-import type { AddressInfo } from "node:net";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { test as base, call, expect } from "../support";
+import { call, expect, test } from "../support";
+import { root } from "../support/paths";
 import { expectResults, latin1, markedId } from "./calling";
-
-type Pages = Record<string, [status: number, headers: OutgoingHttpHeaders, body?: string | Buffer]>;
-interface Site {
-  origin: string;
-  visited: string[];
-}
-
-const test = base.extend<{ publish(pages: Pages): Promise<Site> }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
-  publish: async ({}, use) => {
-    const servers: ReturnType<typeof createServer>[] = [];
-    await use(async (pages) => {
-      const visited: string[] = [];
-      const server = createServer(({ url = "" }, response) => {
-        visited.push(url);
-        const [status, headers, body] = pages[url] ?? [404, {}, "Nothing here"];
-        response.writeHead(status, headers).end(body);
-      });
-      servers.push(server);
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      return { origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, visited };
-    });
-    for (const server of servers) server.close().closeAllConnections();
-  },
-});
+import { publish } from "./sites";
 
 const typed = (type: string) => ({ "content-type": type });
 const get = (url: string, max_chars?: number) => call("web_fetch", { url, max_chars });
 
-test("HTML becomes text, other text passes through, and a long page is cut with its marker", async ({
-  world,
-  publish,
-}) => {
+test("HTML becomes text, other text passes through, and a long page is cut with its marker", async ({ world }) => {
   const html = "<style>p{}</style><script>hidden()</script><h1>Title</h1><p>Fish &amp; chips<pre>a\n  b</pre>";
-  const { origin } = await publish({
+  const { origin } = await publish(world, {
     "/page": [200, typed("text/html"), html],
     "/data": [200, typed("application/json"), '{"a": "<b>"}'],
     "/legacy": [200, typed("text/plain; charset=ISO-8859-1"), latin1("größe")],
@@ -79,12 +52,9 @@ test("HTML becomes text, other text passes through, and a long page is cut with 
   );
 });
 
-test("a private address is not reached without approval, and a redirect to another asks again", async ({
-  world,
-  publish,
-}) => {
-  const second = await publish({ "/end": [200, {}, "arrived"] });
-  const first = await publish({
+test("a private address is not reached without approval, and a redirect to another asks again", async ({ world }) => {
+  const second = await publish(world, { "/end": [200, {}, "arrived"] });
+  const first = await publish(world, {
     "/start": [301, { location: "next" }],
     "/next": [302, { location: `${second.origin}/end` }],
     "/loop": [302, { location: "/loop" }],
@@ -103,5 +73,44 @@ test("a private address is not reached without approval, and a redirect to anoth
   );
   expect(questions.map(({ subject }) => subject).sort()).toEqual(
     [`${first.origin}/start`, `${second.origin}/end`, `${first.origin}/loop`].sort(),
+  );
+});
+
+test("a page's own charset counts, a PDF gives its text, and an endless page ends at the limit", async ({ world }) => {
+  const pdf = (name: string) => readFileSync(join(root, "tests/cli/fixtures", name));
+  const japanese = Buffer.concat([Buffer.from('<meta charset="shift_jis"><p>'), Buffer.from("93fa967b", "hex")]);
+  const equivalent = '<meta http-equiv="Content-Type" content="text/html; charset=windows-1252"><p>größe';
+  const { origin } = await publish(world, {
+    "/meta": [200, typed("text/html"), japanese],
+    "/equivalent": [200, typed("text/html"), latin1(equivalent)],
+    "/overruled": [200, typed("text/html; charset=utf-8"), equivalent],
+    "/paper": [200, typed("application/pdf"), pdf("two-pages.pdf")],
+    "/unlabelled": [200, typed("application/octet-stream"), pdf("two-pages.pdf")],
+    "/locked": [200, typed("application/pdf"), pdf("locked.pdf")],
+    "/damaged": [200, typed("application/pdf"), pdf("two-pages.pdf").subarray(0, 200)],
+    "/endless": (response) => {
+      const more = () => response.write("and more\n".repeat(20_000));
+      response.writeHead(200, typed("text/plain")).on("drain", more);
+      more();
+    },
+    "/broken": (response) => response.writeHead(200, { "content-length": 100 }).write("half", () => response.destroy()),
+    "/to-a-file": [302, { location: `file://${world.path("a")}` }],
+  });
+  await expectResults(
+    world,
+    [
+      [get(`${origin}/meta`), /^日本\s*$/],
+      [get(`${origin}/equivalent`), /^größe\s*$/],
+      [get(`${origin}/overruled`), /^größe\s*$/],
+      [get(`${origin}/paper`), /page 1.*page 2/is],
+      [get(`${origin}/unlabelled`), /page 1.*page 2/is],
+      [get(`${origin}/locked`), /encrypted PDF/],
+      [get(`${origin}/damaged`), /PDF/],
+      [get(`${origin}/endless`), /^(?=.*and more)(?=.*5 MiB)/s],
+      [get(`${origin}/broken`), /could not|broke/],
+      [get(`${origin}/to-a-file`), /not an http/],
+    ],
+    "--approvals",
+    "allow",
   );
 });
