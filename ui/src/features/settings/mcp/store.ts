@@ -20,8 +20,8 @@ interface McpState {
   listing: McpServers | null;
   failure: WireError | null;
   dialog: McpDialog | null;
-  /** The sign-in that waits for the browser. */
-  signingIn: { name: string; url: string } | null;
+  /** The sign-in that waits for the browser, and the server's error when it began. A refusal changes that. */
+  signingIn: { name: string; url: string; error?: string } | null;
 }
 
 const NOTHING: McpState = { workspace: null, listing: null, failure: null, dialog: null, signingIn: null };
@@ -36,10 +36,16 @@ export const reloadMcp: () => void = coalesce(async () => {
     (thrown) => ({ failure: toWireError(thrown) }),
   );
   if (useMcp.getState().workspace === workspace) useMcp.setState(news);
-  const { listing, signingIn } = useMcp.getState();
-  const waits = listing?.servers.some(({ name, state }) => name === signingIn?.name && state === "needs_sign_in");
-  if (signingIn && !waits) useMcp.setState({ signingIn: null });
+  const { signingIn } = useMcp.getState();
+  if (!signingIn) return;
+  const server = serverNamed(signingIn.name);
+  const waits = server?.state === "needs_sign_in" && server.error?.message === signingIn.error;
+  if (!waits) useMcp.setState({ signingIn: null });
 });
+
+function serverNamed(name: string): McpServer | undefined {
+  return useMcp.getState().listing?.servers.find((server) => server.name === name);
+}
 
 export function followWorkspace(workspace: string | null): void {
   useMcp.setState({ ...NOTHING, workspace });
@@ -62,10 +68,11 @@ export const signOut = (name: string): Promise<void> => act((workspace) => call(
 
 export function signIn(name: string): Promise<void> {
   return act(async (workspace) => {
-    const signingIn = { name, ...(await call("mcp.sign_in", { workspace, name })) };
+    const { url } = await call("mcp.sign_in", { workspace, name });
+    const signingIn = { name, url, error: serverNamed(name)?.error?.message };
     useMcp.setState({ signingIn });
     setTimeout(() => useMcp.getState().signingIn === signingIn && useMcp.setState({ signingIn: null }), SIGN_IN_MS);
-    await openLink(signingIn.url);
+    await openLink(url);
   });
 }
 
