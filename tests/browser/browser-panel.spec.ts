@@ -69,6 +69,39 @@ test("the panel shows a page, goes back through its links, reloads and opens a w
   await expect(heading(page)).toHaveText("New shop");
 });
 
+test("a page that stays blank is explained: it refuses the frame, or its server is gone", async ({
+  page,
+  world,
+  open,
+}) => {
+  const site = await servePages(world, {
+    "/": "<h1>Shop</h1>",
+    "/bank": { body: "<h1>Bank</h1>", headers: { "x-frame-options": "DENY" } },
+    "/policy": { body: "<h1>Policy</h1>", headers: { "content-security-policy": "frame-ancestors 'self'" } },
+    "/overruled": { body: "", headers: { "x-frame-options": "DENY", "content-security-policy": "frame-ancestors *" } },
+  });
+  const alert = panel(page).getByRole("alert");
+  const server = await open();
+  const refuses = async (path: string) =>
+    (await server.call("reach.check_page", { url: site.origin + path })).refuses_framing;
+  expect([await refuses("/"), await refuses("/policy"), await refuses("/overruled")]).toEqual([false, true, false]);
+
+  await openPanel(page);
+  await visit(page, `${site.origin}/bank`);
+  await expect(alert).toContainText("refuses to be shown in a frame");
+  await expectAccessible(page);
+  const opening = page.context().waitForEvent("page");
+  await button(alert, "Show it in a window").click();
+  await expect((await opening).getByRole("heading")).toHaveText("Bank");
+
+  await visit(page, site.origin);
+  await expect(heading(page)).toHaveText("Shop");
+  await expect(alert).toBeHidden();
+  site.stop();
+  await button(panel(page), "Reload").click();
+  await expect(alert).toContainText("that its server is running");
+});
+
 test("a framed page reaches neither Belay's page nor its methods", async ({ page, world, open }) => {
   const site = await servePages(world, { "/": "<h1>Guest</h1>" });
   await open();

@@ -11,6 +11,7 @@ export interface DevServer {
   port: number;
   /** The address of each request so far, from its path on. */
   requests: string[];
+  stop(): void;
 }
 
 /** Serves pages by their paths, as they are at each request. It ends with the world. */
@@ -23,8 +24,9 @@ export async function servePages(world: World, pages: Pages): Promise<DevServer>
     response.writeHead(page ? 200 : 404, { "content-type": "text/html", "cache-control": "no-store", ...headers });
     response.end(`<!doctype html>${body}`);
   });
-  world.onDispose(() => server.close().closeAllConnections());
+  const stop = (): void => server.close().closeAllConnections();
+  world.onDispose(stop);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
-  return { origin: `http://127.0.0.1:${port}`, port, requests };
+  return { origin: `http://127.0.0.1:${port}`, port, requests, stop };
 }

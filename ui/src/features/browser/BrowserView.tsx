@@ -10,6 +10,7 @@ import { shorten } from "./address";
 import styles from "./Browser.module.css";
 import { Frame } from "./Frame";
 import { stepBack } from "./frameHistory";
+import { Obstacle } from "./Obstacle";
 import { reloadPage, usePages, visitPage } from "./pages";
 
 export interface BrowserViewProps {
@@ -92,6 +93,7 @@ export function BrowserView({ shown, focus, onEnter }: BrowserViewProps): ReactN
           {typed.complaint}
         </p>
       )}
+      {url && seen && <Obstacle key={load} url={url} onOpenWindow={openWindow} onRetry={reloadPage} />}
       <div className={styles.page}>
         {url ? (
           seen && <Frame key={load} url={url} onLoad={() => setLoaded(load)} onEnter={onEnter} />
