@@ -4,11 +4,12 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod menu;
 mod window;
 
 use std::process::ExitCode;
 
-use belay_app::App;
+use belay_app::{App, WindowClaim};
 use commands::Desktop;
 use tauri::ipc::Invoke;
 use tauri::{Manager, RunEvent};
@@ -34,10 +35,24 @@ fn main() -> ExitCode {
         commands::notify,
         commands::set_zoom
     ];
-    let built = tauri::Builder::default()
+    let app = App::open(folder);
+    let mut builder = tauri::Builder::default();
+    // A second window is better than none, so an error here is passed over.
+    let mut claim = match app.as_ref().ok().and_then(|app| app.claim_window().ok()) {
+        Some(None) => return ExitCode::SUCCESS,
+        claim => claim.flatten(),
+    };
+    if let Ok(app) = &app {
+        builder = builder.plugin(window::keeping_its_place(app));
+    }
+    // Elsewhere a menu bar would take a row of the window, for what Spotlight already offers.
+    if cfg!(target_os = "macos") {
+        builder = builder.menu(menu::build).on_menu_event(menu::run_command);
+    }
+    let built = builder
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
-        .manage(Desktop::new(App::open(folder)))
+        .manage(Desktop::new(app))
         .invoke_handler(move |invoke| {
             // Tauri itself refuses a page from the web, in any window. This holds whatever a page's address is.
             if invoke.message.webview_ref().label() != window::MAIN {
@@ -47,16 +62,17 @@ fn main() -> ExitCode {
             answer(invoke)
         })
         .setup(|tauri| {
-            if let Some(app) = tauri.state::<Desktop>().app().ok().filter(|_| cfg!(target_os = "macos")) {
-                tauri::async_runtime::spawn(window::hide_during_automation(tauri.handle().clone(), app));
+            if let Ok(app) = tauri.state::<Desktop>().app() {
+                tauri::async_runtime::spawn(window::follow_notices(tauri.handle().clone(), app.own_notices()));
             }
             Ok(window::open(tauri.handle())?)
         })
         .build(tauri::generate_context!());
     match built {
         Ok(tauri) => {
-            tauri.run(|handle, event| {
+            tauri.run(move |handle, event| {
                 if let (RunEvent::Exit, Ok(app)) = (event, handle.state::<Desktop>().app()) {
+                    claim.iter_mut().for_each(WindowClaim::stop_answering);
                     tauri::async_runtime::block_on(app.shut_down());
                 }
             });

@@ -1,9 +1,9 @@
-use std::sync::Arc;
-
-use belay_app::App;
+use belay_app::{App, Notices};
 use belay_protocol::Notice;
+use tauri::plugin::TauriPlugin;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent, Wry};
+use tauri_plugin_window_state::StateFlags;
 
 pub const MAIN: &str = "main";
 
@@ -60,20 +60,34 @@ pub fn is_web_page(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https" | "about") && !is_tauris
 }
 
-/// The window would cover what an agent is driving. This does not depend on the page, which may be reloading.
-pub async fn hide_during_automation(handle: AppHandle, app: Arc<App>) {
-    let (mut notices, mut is_hidden) = (app.own_notices(), false);
+pub fn keeping_its_place(app: &App) -> TauriPlugin<Wry> {
+    tauri_plugin_window_state::Builder::new()
+        .with_filename(app.window_place_file().to_string_lossy())
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED | StateFlags::FULLSCREEN)
+        .with_filter(|label| label == MAIN)
+        .build()
+}
+
+/// It comes forward for a second launch, and hides so as not to cover what an agent is driving. Neither depends on the page,
+/// which may be reloading.
+pub async fn follow_notices(handle: AppHandle, mut notices: Notices) {
+    let mut is_hidden = false;
     while let Some(notice) = notices.next().await {
-        let hides = match *notice {
-            Notice::DesktopControl { active } => active,
-            Notice::Lagged => false,
-            _ => continue,
+        let window = || handle.get_webview_window(MAIN);
+        // A window that cannot be shown or hidden is being closed.
+        let _ = match *notice {
+            Notice::Launched { .. } if !is_hidden => {
+                window().map(|window| window.unminimize().and_then(|()| window.set_focus()))
+            }
+            Notice::DesktopControl { active: true } => {
+                is_hidden = true;
+                window().map(|window| window.hide())
+            }
+            Notice::DesktopControl { active: false } | Notice::Lagged if is_hidden => {
+                is_hidden = false;
+                window().map(|window| window.show())
+            }
+            _ => None,
         };
-        if let Some(window) =
-            handle.get_webview_window(MAIN).filter(|_| std::mem::replace(&mut is_hidden, hides) != hides)
-        {
-            // A window that cannot be shown or hidden is being closed.
-            let _ = if hides { window.hide() } else { window.show() };
-        }
     }
 }

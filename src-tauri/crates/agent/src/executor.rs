@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use belay_model::ToolSchema;
-use belay_protocol::{Capability, Error, EventBody, ToolCall};
+use belay_protocol::{Capability, Error, EventBody, Outcome, ToolCall};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 
@@ -108,7 +108,10 @@ impl<'round> Executor<'round> {
             && !has_tool(context, &request.name)
             && let Some((_, reason)) = context.mcp.absences().into_iter().find(is_its_server)
         {
-            return Err(Halt::denied(format!("{} is not available, and did not run. {reason}", request.name)));
+            return Ok(CallResult::new(
+                Outcome::Failed,
+                format!("{} is not available, and did not run. {reason}", request.name),
+            ));
         }
         // The user may change a rule, or open a terminal, while the round runs.
         let policy = context.host.policy()?;

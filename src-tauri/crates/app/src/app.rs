@@ -14,6 +14,7 @@ use crate::Result;
 use crate::databases::{CommandQuery, Connections, QueryEnd, QueryHistory};
 use crate::feed::{Feed, Notices};
 use crate::folders::Folders;
+use crate::logbook::Logbook;
 use crate::masked_values::MaskedValues;
 use crate::models::LocalModels;
 use crate::open_workspaces::OpenWorkspaces;
@@ -30,13 +31,15 @@ const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(10);
 
 const INDEXING_TIME: Duration = Duration::from_secs(1);
 
+/// Its session, and the last event of the record when it was made.
+type ReplayKey = (String, u64);
+
 /// One Belay process. Any number of them may share a data folder.
 pub struct App {
     pub(crate) folders: Folders,
     pub(crate) feed: Arc<Feed>,
     pub(crate) index: Arc<Index>,
-    /// With its session, and the last event of the record when it was made.
-    pub(crate) last_replay: Mutex<Option<((String, u64), Arc<Replay>)>>,
+    pub(crate) last_replay: Mutex<Option<(ReplayKey, Arc<Replay>)>>,
     pub(crate) controls: Arc<Controls>,
     pub(crate) workspaces: OpenWorkspaces,
     pub(crate) jobs: Arc<Jobs>,
@@ -53,7 +56,7 @@ pub struct App {
     pub(crate) traces: Traces,
     pub(crate) renames: belay_git::Renames,
     pub(crate) local: Arc<LocalModels>,
-    pub(crate) start_workspace: Option<PathBuf>,
+    pub(crate) start_workspace: Mutex<Option<PathBuf>>,
     pub(crate) last_server_settings: Mutex<Option<ServerSettings>>,
 }
 
@@ -61,6 +64,7 @@ impl App {
     /// `start_workspace` is the folder that a window should open first.
     pub fn open(start_workspace: Option<PathBuf>) -> Result<Arc<Self>> {
         let folders = Folders::find()?;
+        Logbook::of(&folders).note_panics();
         let controls = Arc::new(Controls::default());
         // The jobs report to the feed, and the feed tells them of requests from other processes.
         let outlet = Arc::new(OnceLock::<Weak<Feed>>::new());
@@ -97,7 +101,7 @@ impl App {
             controls,
             jobs,
             terminals,
-            start_workspace,
+            start_workspace: Mutex::new(start_workspace),
             last_server_settings: Mutex::default(),
         }))
     }

@@ -46,6 +46,16 @@ impl App {
     /// Handlers block, so each runs on a thread of the runtime's pool.
     pub async fn call(self: &Arc<Self>, method: &str, parameters: Value) -> Result<Value> {
         let (app, method) = (self.clone(), method.to_owned());
-        tokio::task::spawn_blocking(move || dispatch(&app, &method, parameters)).await.map_err(Error::internal)?
+        let handle = move || {
+            dispatch(&app, &method, parameters).inspect_err(|error| {
+                if matches!(
+                    error.code,
+                    ErrorCode::Internal | ErrorCode::IoError | ErrorCode::Damaged | ErrorCode::NewerFormat
+                ) {
+                    app.feed.logbook.note_error(&method, error);
+                }
+            })
+        };
+        tokio::task::spawn_blocking(handle).await.map_err(Error::internal)?
     }
 }

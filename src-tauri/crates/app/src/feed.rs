@@ -16,6 +16,7 @@ use tokio::sync::broadcast::{self, error::RecvError};
 
 use crate::Result;
 use crate::folders::Folders;
+use crate::logbook::Logbook;
 
 const QUEUE: usize = 1024;
 const PAGE: u32 = 256;
@@ -24,6 +25,7 @@ type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
 pub struct Feed {
     pub record: Record,
+    pub logbook: Logbook,
     notices: broadcast::Sender<Arc<Notice>>,
     /// Sees every event at once, and cannot fall behind as a subscriber can.
     observer: Observer,
@@ -62,6 +64,7 @@ impl Feed {
         let feed = Self {
             published: Mutex::new(record.last_sequence()?),
             record,
+            logbook: Logbook::of(folders),
             notices: broadcast::Sender::new(QUEUE),
             observer,
             signal: folders.data.join("signal/record"),
@@ -95,6 +98,7 @@ impl Feed {
     }
 
     pub fn report(&self, error: Error) {
+        self.logbook.note_error("problem", &error);
         match self.notices.receiver_count().saturating_sub(self.silent_listeners.load(Relaxed)) {
             0 => self.waiting.lock().push(error),
             _ => self.send(Notice::Problem { error }),
@@ -134,6 +138,9 @@ impl Feed {
 
     pub fn append(&self, session: &str, body: EventBody) -> Result<Event> {
         let event = self.record.append(session, body)?;
+        if let EventBody::RoundEnd { error: Some(error), .. } = &event.body {
+            self.logbook.note_error(&format!("round {} of {session}", event.round), error);
+        }
         // The others are woken first, because this process may exit the moment that it hears of a
         // round's end. The file is not truncated, which some file systems answer with a flush.
         let signal = File::options().create(true).truncate(false).write(true).open(&self.signal);

@@ -10,7 +10,9 @@ mod feed;
 mod folders;
 mod handlers;
 mod language_support;
+mod launches;
 mod lineage;
+mod logbook;
 mod masked_values;
 mod models;
 mod open_workspaces;
@@ -37,7 +39,8 @@ pub use databases::{CommandQuery, QueryEnd};
 pub use feed::Notices;
 pub use handlers::system::desktop_program;
 pub use handlers::typed::describe_mcp_server;
-pub use server::Server;
+pub use launches::WindowClaim;
+pub use server::{Server, missing_ui};
 
 type Result<T, E = belay_protocol::Error> = std::result::Result<T, E>;
 

@@ -9,19 +9,9 @@ use crate::reach_arguments::ReachCommand;
 use crate::record_arguments::RecordCommand;
 use crate::word_arguments::one_of;
 
-const EXAMPLES: &str = "\
-Examples:
-  belay .                            Open this folder in the window
-  belay run \"Fix the failing test\"   Run one round here
-  belay diff k3x7m2pq                See what that session changed
-  belay undo k3x7m2pq                Take back its latest round
-  belay tour                         See a round and Undo, with no model
-
-Exit status: 0 done, 1 failed, 2 wrong usage, 3 conflict and nothing changed, 130 interrupted.";
-
 /// Work beside a coding agent, with an Undo that also covers what its commands did.
 #[derive(Parser)]
-#[command(name = "belay", version, after_help = EXAMPLES)]
+#[command(name = "belay", version)]
 pub struct Arguments {
     /// The folder to open in the window
     pub path: Option<PathBuf>,
@@ -38,10 +28,6 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run one round: a prompt and all that follows from it
-    #[command(
-        after_help = "Examples:\n  belay run \"Rename Order to Purchase\"\n  belay run --continue \"Now update the docs\"\n  \
-                            belay run --mode plan \"Split the parser\"\n  belay run --approvals allow - < task.md"
-    )]
     Run(Run),
     #[command(flatten)]
     Record(RecordCommand),
@@ -65,17 +51,12 @@ pub enum Command {
     /// Mark changes as reviewed, so that Undo leaves them
     Keep(Keep),
     /// Take back changes, keeping what was edited since
-    #[command(after_help = "Examples:\n  belay undo k3x7m2pq --dry-run\n  belay undo k3x7m2pq --round 2 --only\n  \
-                            belay undo k3x7m2pq --file src/main.rs --on-conflict restore")]
     Undo(Undo),
     /// Bring back what the latest undo took
     Redo(Redo),
     /// List an agent's tools in a mode, each with the first gate that stops it
-    #[command(after_help = "Examples:\n  belay tools\n  belay tools --agent compact --mode review")]
     Tools(Acting),
     /// Show the providers and what this machine offers, or set a model up
-    #[command(after_help = "Examples:\n  belay models\n  belay models use anthropic MODEL\n  \
-        belay models use work MODEL --base-url https://models.example.com/v1\n  belay models local")]
     Models {
         #[command(subcommand)]
         command: Option<ModelsCommand>,
@@ -136,7 +117,6 @@ pub enum Command {
         port: u16,
     },
     /// Call any method of the table, or list them
-    #[command(after_help = "Examples:\n  belay call\n  belay call files.find '{\"query\": \"main\"}'")]
     Call {
         method: Option<String>,
         /// The parameters as an object, or - to read them from standard input

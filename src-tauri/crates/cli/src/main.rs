@@ -5,6 +5,7 @@ mod arguments;
 mod client;
 mod commands;
 mod database_arguments;
+mod examples;
 mod printing;
 mod question;
 mod reach_arguments;
@@ -16,14 +17,15 @@ mod word_arguments;
 use std::process::ExitCode;
 
 use arguments::Arguments;
-use clap::Parser;
+use clap::FromArgMatches;
 use client::Status;
 
 fn main() -> ExitCode {
     if let Some(status) = belay_app::act_as_helper_if_asked() {
         return status;
     }
-    let arguments = Arguments::parse();
+    let arguments = Arguments::from_arg_matches(&examples::command_with_examples().get_matches())
+        .unwrap_or_else(|error| error.exit());
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let outcome = runtime.map_err(belay_protocol::Error::internal).and_then(|runtime| {
         let outcome = runtime.block_on(commands::run(arguments));

@@ -61,7 +61,10 @@ pub fn aside_line(text: impl Display) {
 
 pub fn report(label: &str, error: &Error) {
     let colour = if label == "error" { RED } else { YELLOW };
-    aside_line(format_args!("{}: {}\n{}", paint(colour.bold(), label), plain(&error.message), paint(DIM, &error.hint)));
+    aside_line(format_args!("{}: {}", paint(colour.bold(), label), plain(&error.message)));
+    if !error.hint.is_empty() {
+        aside_line(paint(DIM, &error.hint));
+    }
 }
 
 /// In the local zone.

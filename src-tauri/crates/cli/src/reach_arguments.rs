@@ -7,7 +7,6 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum ReachCommand {
     /// Connect to the MCP servers and show their state, or sign in to one
-    #[command(after_help = "Examples:\n  belay mcp\n  belay mcp login tracker\n  belay mcp log tracker")]
     Mcp {
         #[command(subcommand)]
         command: Option<McpCommand>,

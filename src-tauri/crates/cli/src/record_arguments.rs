@@ -19,7 +19,6 @@ pub enum RecordCommand {
         limit: Option<u32>,
     },
     /// Find text in sessions' messages, arguments and results
-    #[command(after_help = "Examples:\n  belay search \"npm publish\"\n  belay search --everywhere -- --no-verify")]
     Search {
         /// Literal, in any case. Put -- before one that begins with a dash
         text: String,
@@ -31,9 +30,6 @@ pub enum RecordCommand {
         limit: Option<u32>,
     },
     /// Write a session with its diffs as JSONL, Markdown or one HTML page
-    #[command(
-        after_help = "Examples:\n  belay export k3x7m2pq --output session.html\n  belay export k3x7m2pq --format markdown"
-    )]
     Export {
         /// An id from `belay sessions`
         session: String,

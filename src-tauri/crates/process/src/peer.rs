@@ -32,17 +32,12 @@ impl PeerLog {
     pub fn text(&self) -> String {
         String::from_utf8_lossy(self.0.lock().make_contiguous()).into_owned()
     }
-
-    fn last_words(&self) -> String {
-        let text = self.text();
-        let end = clean_output(&text[text.floor_char_boundary(text.len().saturating_sub(LAST_WORDS))..]);
-        end.split_whitespace().collect::<Vec<_>>().join(" ")
-    }
 }
 
 pub struct Peer {
     pub service: Service,
-    log: PeerLog,
+    /// Of this process alone, where the log it was given also holds those before it.
+    said: PeerLog,
     has_flooded: Arc<Mutex<bool>>,
     /// It closes once standard error has been read to its end.
     remarks_read: Mutex<Option<oneshot::Receiver<()>>>,
@@ -66,18 +61,19 @@ impl Peer {
                 && input.write_all((line + "\n").as_bytes()).is_ok()
             {}
         });
-        let ((reading, remarks_read), remarks_log) = (oneshot::channel(), log.clone());
+        let said = PeerLog::default();
+        let ((reading, remarks_read), remarks_logs) = (oneshot::channel(), [log.clone(), said.clone()]);
         std::thread::spawn(move || {
             let (mut chunk, _reading) = (vec![0; 1 << 16], reading);
             while let Ok(length @ 1..) = remarks.read(&mut chunk) {
-                remarks_log.add(&chunk[..length]);
+                remarks_logs.iter().for_each(|log| log.add(&chunk[..length]));
             }
         });
-        let (has_flooded, output_log) = (Arc::new(Mutex::new(false)), log.clone());
+        let (has_flooded, output_logs) = (Arc::new(Mutex::new(false)), [log, said.clone()]);
         let flooded = has_flooded.clone();
-        std::thread::spawn(move || *flooded.lock() = read_lines(output, &received, &output_log));
+        std::thread::spawn(move || *flooded.lock() = read_lines(output, &received, &output_logs));
         Ok((
-            Self { service, log, has_flooded, remarks_read: Mutex::new(Some(remarks_read)) },
+            Self { service, said, has_flooded, remarks_read: Mutex::new(Some(remarks_read)) },
             PeerLines { incoming, outgoing },
         ))
     }
@@ -96,15 +92,17 @@ impl Peer {
             Some(code) => format!("exited with code {code}"),
             None => otherwise.to_owned(),
         };
-        match self.log.last_words() {
+        let said = self.said.text();
+        let end = clean_output(&said[said.floor_char_boundary(said.len().saturating_sub(LAST_WORDS))..]);
+        match end.split_whitespace().collect::<Vec<_>>().join(" ") {
             words if words.is_empty() => format!("{fate}."),
-            words => format!("{fate}. It last wrote: {words}"),
+            words => format!("{fate}. It last wrote: {}.", words.trim_end_matches('.')),
         }
     }
 }
 
 /// Says whether a line was too large.
-fn read_lines(output: io::PipeReader, messages: &mpsc::Sender<String>, log: &PeerLog) -> bool {
+fn read_lines(output: io::PipeReader, messages: &mpsc::Sender<String>, logs: &[PeerLog]) -> bool {
     let mut reader = BufReader::with_capacity(1 << 16, output);
     loop {
         let mut line = Vec::new();
@@ -116,7 +114,7 @@ fn read_lines(output: io::PipeReader, messages: &mpsc::Sender<String>, log: &Pee
         let text = String::from_utf8_lossy(&line);
         let message = text.trim_start_matches('\u{feff}').trim();
         if !message.starts_with('{') || !message.contains("\"jsonrpc\"") {
-            log.add(&line);
+            logs.iter().for_each(|log| log.add(&line));
         } else if messages.blocking_send(message.to_owned()).is_err() {
             return false;
         }

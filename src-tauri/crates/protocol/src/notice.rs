@@ -26,14 +26,14 @@ records! {
         ServersChanged { workspace: String },
         MapChanged { workspace: String, status: crate::MapStatus },
         /// More of what git prints for a `git.act` or a merge. Progress lines end in `\r`.
-GitOutput { ticket: String, text: String },
-/// git's index, HEAD, refs, stashes, settings or worktrees changed.
+        GitOutput { ticket: String, text: String },
+        /// git's index, HEAD, refs, stashes, settings or worktrees changed.
         GitChanged { workspace: String },
         /// A database connection was added, changed or removed.
         ConnectionsChanged,
         QueryHistoryChanged { workspace: String },
         ExportProgress { ticket: String, rows: u64, bytes: u64 },
-LocalModel { state: crate::LocalState },
+        LocalModel { state: crate::LocalState },
         /// A moved project's sessions were relinked to this workspace.
         SessionsRelinked { workspace: String },
         /// An MCP server's state or tools changed.
@@ -41,7 +41,9 @@ LocalModel { state: crate::LocalState },
         SidecarProgress { ticket: String, name: String, bytes: u64, total: u64 },
         /// An agent has begun or ceased to drive the desktop. The desktop window hides meanwhile.
         DesktopControl { active: bool },
-SessionDeleted { workspace: String, session: String },
+        /// The desktop app was started again, and this window stands in. It should open the folder, if one was named.
+        Launched { workspace: Option<String> },
+        SessionDeleted { workspace: String, session: String },
         /// A problem that belongs to no request.
         Problem { error: Error },
         /// Notices were dropped because the window fell behind: it should load again what it shows.

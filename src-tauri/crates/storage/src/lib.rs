@@ -6,12 +6,14 @@ mod error;
 mod files;
 mod lock;
 mod originals;
+mod rotating_log;
 
 pub use database::{Durability, Opened, mark_if_damaged, open_database};
 pub use error::StorageError;
 pub use files::{create_private_folder, read_document, write_atomically, write_document};
 pub use lock::FileLock;
 pub use originals::{OriginalText, Originals};
+pub use rotating_log::append_to_log;
 
 /// Milliseconds since 1970.
 pub fn now_milliseconds() -> u64 {

@@ -23,7 +23,7 @@ const QUEUE: usize = 64;
 
 pub enum Incoming {
     Update(Value),
-    Permission(Value, Responder),
+    Permission(Value, Box<Responder>),
 }
 
 /// Outside a prompt nobody listens, and what the agent says is dropped.
@@ -78,7 +78,7 @@ async fn serve(
                 }
                 let Some(listener) = listener else { return responder.respond(no_answer()) };
                 match listener.reserve().await {
-                    Ok(place) => place.send(Incoming::Permission(parameters, responder)),
+                    Ok(place) => place.send(Incoming::Permission(parameters, Box::new(responder))),
                     Err(_) => responder.respond(no_answer())?,
                 }
                 Ok(())

@@ -187,7 +187,7 @@ impl<'round> Turn<'round> {
 
     async fn take(&mut self, message: Incoming) -> Result<(), Error> {
         let mut update = match message {
-            Incoming::Permission(request, responder) => return self.ask(request, responder),
+            Incoming::Permission(request, responder) => return self.ask(request, *responder),
             Incoming::Update(update) => update,
         };
         let words = update["content"]["text"].as_str().unwrap_or_default();

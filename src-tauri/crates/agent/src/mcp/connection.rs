@@ -17,6 +17,7 @@ use rmcp::{ClientHandler, RoleClient};
 use serde_json::Value;
 use tokio::sync::Notify;
 
+use super::answering::Answering;
 use super::definition::{McpDefinition, McpEnvironment};
 use super::faults::Fault;
 use super::oauth;
@@ -150,10 +151,10 @@ impl Connection {
         let listener = Listener(tools_changed.clone());
         let service = match channel {
             Channel::Http(client, config) => {
-                serve(StreamableHttpClientTransport::with_client(client, config), listener, probes).await
+                serve(StreamableHttpClientTransport::with_client(Answering(client), config), listener, probes).await
             }
             Channel::SignedIn(client, config) => {
-                serve(StreamableHttpClientTransport::with_client(client, config), listener, probes).await
+                serve(StreamableHttpClientTransport::with_client(Answering(client), config), listener, probes).await
             }
             Channel::Lines(PeerLines { incoming, outgoing }, log) => {
                 let sent = sink::unfold(outgoing, |outgoing, message: ClientJsonRpcMessage| async move {

@@ -1,5 +1,6 @@
 //! MCP servers: finding their tools, and calling them.
 
+mod answering;
 mod connection;
 mod content;
 mod definition;

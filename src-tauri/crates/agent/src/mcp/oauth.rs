@@ -99,12 +99,14 @@ impl CredentialStore for Store {
         self.write(serde_json::to_string(&kept).map_err(|error| AuthError::InternalError(error.to_string()))?).await
     }
 
+    /// The library asks for this when it finds another issuer, and then uses no token. That is also what it finds while
+    /// discovery is down for a moment, which must not sign the user out.
     async fn clear(&self) -> Result<(), AuthError> {
-        self.write(String::new()).await
+        Ok(())
     }
 
     async fn on_refresh_token_rejected(&self, _: &StoredCredentials) -> Result<(), AuthError> {
-        self.clear().await
+        self.write(String::new()).await
     }
 
     /// A refresh token may work only once, and several Belay processes may hold it.
@@ -142,6 +144,9 @@ pub async fn resume(
     let resuming = async {
         let Some(credentials) = store.load().await? else { return Ok(None) };
         let mut manager = store.manager(&url).await?;
+        if let Some(challenge) = read_document::<String>(&store.file("json"), FORMAT).ok().flatten() {
+            manager.set_metadata(manager.resolve_metadata_from_challenge(Some(&challenge)).await?.metadata);
+        }
         if !manager.initialize_from_store().await? {
             return Ok(None);
         }

@@ -137,7 +137,7 @@ impl Server {
                 // Some older servers end, or lose their way, at a request that they do not know.
                 Some(Err(Fault::Broken(_) | Fault::Refused(_))) if std::mem::take(&mut probes) => continue,
                 Some(Err(fault)) => fault,
-                None => Fault::Broken(format!("did not answer within {} seconds", self.start_time().as_secs())),
+                None => Fault::Broken(too_slow(self.start_time().as_secs())),
             };
             return Err(self
                 .give_up(fault, "Check its settings and its log, then refresh it with /mcp refresh.")
@@ -177,7 +177,7 @@ impl Server {
                     Ok(Ok(result)) => return Ok(result),
                     Ok(Err(Fault::Refused(words))) => return Err(self.error(&words, "")),
                     Ok(Err(fault)) => fault,
-                    Err(_) => return Err(self.error(&format!("did not answer within {seconds} seconds."), UNKNOWN)),
+                    Err(_) => return Err(self.error(&(too_slow(seconds.into()) + "."), UNKNOWN)),
                 };
             let was_current =
                 self.connection.lock().await.take_if(|current| Arc::ptr_eq(current, &connection)).is_some();
@@ -252,4 +252,8 @@ impl Server {
             tools: tools.iter().map(listed).collect(),
         }
     }
+}
+
+fn too_slow(seconds: u64) -> String {
+    format!("did not answer within {}", crate::wording::count_of(seconds as usize, "second", "seconds"))
 }

@@ -13,7 +13,7 @@ pub fn info(app: &App, _: Nothing) -> Result<AppInfo> {
     Ok(AppInfo {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         platform: std::env::consts::OS.to_owned(),
-        start_workspace: app.start_workspace.as_ref().map(|path| path.display().to_string()),
+        start_workspace: app.start_workspace.lock().as_ref().map(|path| path.display().to_string()),
     })
 }
 
@@ -26,7 +26,7 @@ pub fn desktop_program() -> Result<PathBuf> {
     let name = format!("belay-desktop{}", std::env::consts::EXE_SUFFIX);
     let beside = std::env::current_exe().ok().map(|own| own.with_file_name(name)).filter(|path| path.is_file());
     beside.or_else(|| find_program("belay-desktop")).ok_or_else(|| {
-        let hint = "Build it with `npm start`, or use `belay serve` and a browser.";
+        let hint = "Install a package, build it with `npm start`, or use `belay serve` and a browser.";
         Error::new(ErrorCode::NotFound, "belay-desktop is not installed.", hint)
     })
 }
@@ -40,6 +40,8 @@ pub fn doctor(app: &App, request: InWorkspace) -> Result<Vec<Check>> {
         .map(|_| format!("{}{}", file.display(), if file.exists() { "" } else { " (not made yet)" }));
     let shell = find_program(SHELL_NAME)
         .ok_or_else(|| missing(&format!("{SHELL_NAME} is not on the PATH."), "Install it to run commands."));
+    let git = find_program("git")
+        .ok_or_else(|| missing("git is not on the PATH.", "Install it for Source Control. Undo works without it."));
     let keychain = Secrets::has_keychain().then(|| "available".to_owned()).ok_or_else(|| {
         missing("No system keychain answers.", "A key that you enter goes to a file that only you can read.")
     });
@@ -47,11 +49,19 @@ pub fn doctor(app: &App, request: InWorkspace) -> Result<Vec<Check>> {
     let without_model =
         if model.as_ref().is_err_and(|error| error.code == ErrorCode::NoModel) { Warning } else { Problem };
     let checks = [
-        ("Data folder", Ok(shown(app.folders.data.clone())), Problem),
+        (
+            "Belay",
+            Ok(format!("{} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH)),
+            Problem,
+        ),
+        ("Data folder", check_space(app), Warning),
+        ("Log", Ok(shown(app.feed.logbook.file.clone())), Problem),
         ("Settings", settings, Problem),
         ("Model", model, without_model),
         ("Keychain", keychain, Warning),
         ("Shell", shell.map(shown), Problem),
+        ("Git", git.map(shown), Warning),
+        ("Language servers", check_servers(app, &request.workspace), Warning),
         ("Sandbox", check_sandbox(), Warning),
         ("Window", desktop_program().map(shown), Warning),
         ("Undo history", check_history(app, &request.workspace), Problem),
@@ -93,6 +103,24 @@ fn check_reach(app: &App, workspace: &str) -> Vec<(&'static str, Result<String>)
         checks.extend(servers.into_iter().map(state).chain(error.map(|error| ("MCP", Err(error)))));
     }
     checks
+}
+
+fn check_space(app: &App) -> Result<String> {
+    let folder = &app.folders.data;
+    match fs4::available_space(folder).map_err(belay_storage::StorageError::at(folder))? {
+        free if free < 1 << 30 => {
+            let message = format!("{} has {} MiB free.", folder.display(), free >> 20);
+            Err(Error::new(ErrorCode::IoError, message, "Undo keeps its copies there. Make room, or run `belay gc`."))
+        }
+        free => Ok(format!("{}, with {} GiB free", folder.display(), free >> 30)),
+    }
+}
+
+fn check_servers(app: &App, workspace: &str) -> Result<String> {
+    let all = super::servers::list(app, InWorkspace { workspace: workspace.to_owned() })?;
+    let installed: Vec<_> = all.into_iter().filter(|server| server.installed).map(|server| server.id).collect();
+    let none = || Error::new(ErrorCode::NotFound, "None is installed.", "`belay servers` says how to install each.");
+    (!installed.is_empty()).then(|| installed.join(", ")).ok_or_else(none)
 }
 
 fn check_sandbox() -> Result<String> {

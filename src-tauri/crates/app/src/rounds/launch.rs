@@ -152,7 +152,7 @@ impl Launch {
     }
 
     fn brief(&self, app: &App, tools: &[ToolStatus], folders: Vec<String>) -> Result<Briefed> {
-        let (Role { name, agent, mode, .. }, paths) = (&self.role, &self.folder.workspace.paths);
+        let (Role { agent, mode, .. }, paths) = (&self.role, &self.folder.workspace.paths);
         let passing: Vec<_> = tools
             .iter()
             .filter(|tool| tool.gate.is_none() && !(tool.on_demand && tool.name.starts_with("mcp__")))

@@ -20,6 +20,7 @@ use tokio::net::TcpListener;
 
 use crate::Result;
 use crate::app::App;
+pub use assets::missing_ui;
 
 pub struct Server {
     /// The bare origin.

@@ -96,8 +96,8 @@ pub async fn doctor(client: &Client) -> Result<Status> {
             CheckState::Warning => paint(YELLOW, "!"),
             CheckState::Problem => paint(RED, "✗"),
         };
-        out_line(format_args!("{sign} {:13} {}", check.name, plain(&check.detail)));
-        check.hint.iter().for_each(|hint| out_line(format_args!("{:16}{}", "", paint(DIM, hint))));
+        out_line(format_args!("{sign} {:16} {}", check.name, plain(&check.detail)));
+        check.hint.iter().for_each(|hint| out_line(format_args!("{:19}{}", "", paint(DIM, hint))));
     }
     Ok(if checks.iter().any(|check| check.state == CheckState::Problem) { Status::Failed } else { Status::Done })
 }

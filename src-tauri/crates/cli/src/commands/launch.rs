@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use belay_app::{Server, desktop_program};
+use belay_app::{Server, desktop_program, missing_ui};
 use belay_protocol::{Error, ErrorCode, WorkspaceInfo};
 use serde_json::json;
 
 use crate::client::{Client, Result, Status};
-use crate::printing::{BOLD, aside_line, out_json, out_line, paint};
+use crate::printing::{BOLD, aside_line, out_json, out_line, paint, report};
 use crate::signals::Interrupts;
 
 pub fn window(folder: &str) -> Result<Status> {
@@ -52,6 +52,7 @@ pub async fn serve(client: &Client, port: u16) -> Result<Status> {
         aside_line("Belay is serving. Whoever has this link can run commands as you. Ctrl+C ends it.");
         out_line(paint(BOLD, server.link()));
     }
+    missing_ui().iter().for_each(|lack| report("warning", lack));
     let outcome = tokio::select! {
         outcome = server.run(client.app.clone(), &client.workspace) => outcome.map(|()| Status::Done),
         () = interrupts.next() => Ok(Status::Interrupted),

@@ -28,6 +28,7 @@ const MARK: &str = "BELAY_JOB";
 /// Where there is no /proc, it reaches their process groups alone.
 const GUARD: &str = r#"while read -r line; do leaders=$line; done
 end() { for file in "$@"; do file=${file#/proc/}; kill -s KILL "${file%/*}"; done; }
+for file in $(grep -lz "^$0" /proc/[0-9]*/environ); do file=${file#/proc/}; leaders="$leaders ${file%/*}"; done
 for round in 1 2; do
   for leader in $leaders; do
     kill -s KILL -- "-$leader"

@@ -17,8 +17,10 @@ pub struct Export<'a> {
     pub outline: &'a Outline,
     pub masks: &'a Masks,
     /// What a step changed, by the history. None where that no longer has it.
-    pub changes: &'a dyn Fn(&Placed) -> Result<Option<Vec<EditDetail>>, Error>,
+    pub changes: &'a dyn Fn(&Placed) -> Result<Edits, Error>,
 }
+
+type Edits = Option<Vec<EditDetail>>;
 
 pub fn unwritable(error: io::Error) -> Error {
     match error.kind() {
