@@ -10,7 +10,7 @@ import styles from "./RowList.module.css";
 import { SessionSummary } from "./SessionSummary";
 import type { Result, Results } from "./useResults";
 
-const LEAD = 9;
+const ROOM = 23;
 
 export interface ResultListProps {
   workspace: string;
@@ -61,7 +61,7 @@ function Hit({ hit, workspace }: { hit: RecordHit; workspace: string }): ReactNo
       <HitIcon hit={hit} />
       <div className={styles.words}>
         <div className={styles.snippet} data-place={hit.place}>
-          <Snippet hit={hit} lead={LEAD} />
+          <Snippet hit={hit} room={ROOM} />
         </div>
         <div className={styles.facts}>
           <span className={styles.title}>{sourceOf(hit, workspace)}</span>

@@ -2,6 +2,7 @@ import { Braces, type LucideIcon, MessageSquare, TextQuote } from "lucide-react"
 import type { ReactNode } from "react";
 import type { HitPlace, RecordHit } from "../../api";
 import { openTrajectory } from "../../kit/trajectory";
+import { leadIn } from "./leadIn";
 
 const ICONS: Record<HitPlace, LucideIcon> = { message: MessageSquare, arguments: Braces, result: TextQuote };
 
@@ -29,12 +30,11 @@ export function HitIcon({ hit }: { hit: RecordHit }): ReactNode {
   return <Icon size={14} color="var(--muted)" role="img" aria-label={placeOf(hit)} />;
 }
 
-/** At most `lead` characters stay before the match, so that a narrow row still shows it. */
-export function Snippet({ hit: { snippet, start, end }, lead }: { hit: RecordHit; lead: number }): ReactNode {
-  const before = [...snippet.slice(0, start).trimStart()];
+/** `room` is about how many characters the row shows. */
+export function Snippet({ hit: { snippet, start, end }, room }: { hit: RecordHit; room: number }): ReactNode {
   return (
     <>
-      {before.length > lead ? `…${before.slice(1 - lead).join("")}` : before.join("")}
+      {leadIn(snippet.slice(0, start), snippet.slice(start), room)}
       <mark>{snippet.slice(start, end)}</mark>
       {snippet.slice(end)}
     </>

@@ -5,7 +5,7 @@ import type { Entry, EntryGroup } from "./entries";
 import type { Query } from "./query";
 import styles from "./Spotlight.module.css";
 
-const LEAD = 18;
+const ROOM = 42;
 
 /** `retype` opens Spotlight anew with that text. */
 export function historyEntries(
@@ -21,7 +21,7 @@ export function historyEntries(
       icon: <HitIcon hit={hit} />,
       label: (
         <span className={styles.snippet}>
-          <Snippet hit={hit} lead={LEAD} />
+          <Snippet hit={hit} room={ROOM} />
         </span>
       ),
       detail: sourceOf(hit, workspace),

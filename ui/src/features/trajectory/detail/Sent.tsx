@@ -3,7 +3,6 @@ import { Fragment, type ReactNode, useState } from "react";
 import { call, type SentMessage, type SentRequest, type Step } from "../../../api";
 import { countOf } from "../../../kit/format";
 import { EmptyState, ErrorState, Loading } from "../../../kit/states";
-import { exactCount } from "../../../kit/usage";
 import { useLatest } from "../useLatest";
 import { WrittenArguments } from "./Arguments";
 import styles from "./Detail.module.css";
@@ -51,7 +50,7 @@ function Request({ request: { model, tools, messages } }: { request: SentRequest
       <p className={styles.facts}>
         What {model || "the model"} was sent: {countOf(messages.length, "message")}, oldest first
       </p>
-      <Entry name="tools" line={tools.join(", ")} size={exactCount(tools.length)} open={false}>
+      <Entry name="tools" line={tools.join(", ")} size={countOf(tools.length, "tool")} open={false}>
         <pre className={styles.text}>{tools.join("\n")}</pre>
       </Entry>
       {messages.slice(0, 1).map(draw)}
