@@ -1,11 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { findOnPath } from "./paths";
+import { cacheFolder, findOnPath } from "./paths";
 import { runStep, wasInterrupted } from "./run";
 import { announce, Problem } from "./task";
 
-const folder = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "belay", "llama");
+const folder = join(cacheFolder, "llama");
 const program = join(folder, process.platform === "win32" ? "Library/bin/llama-server.exe" : "bin/llama-server");
 /** Written last, so that an interrupted install counts as none. */
 const finished = join(folder, "installed");

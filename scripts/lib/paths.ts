@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -8,6 +9,8 @@ export const root: string = resolve(fileURLToPath(new URL("../..", import.meta.u
 export const targetFolder: string = resolve(root, process.env.CARGO_TARGET_DIR || "target");
 export const uiBuild: string = join(root, "ui", "dist");
 export const results: string = join(root, "tests", "results");
+/** For large tools, which checkouts share. */
+export const cacheFolder: string = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "belay");
 
 const suffix = process.platform === "win32" ? ".exe" : "";
 
