@@ -11,10 +11,12 @@ export class OAuthStandIn {
   readonly refreshTokens = new Set<string>();
   /** The `grant_type` of each request for a token that was granted. */
   readonly grants: string[] = [];
-  /** What the client is told, in seconds. */
-  lifetime = 3600;
   /** The user says no on the sign-in page. */
   denies = false;
+  /** Where the server's metadata is, which its challenge names. */
+  description = "/.well-known/oauth-protected-resource/mcp";
+  /** What follows the origin in the issuer's address. */
+  issuerPath = "";
   private readonly clients = new Map<string, string[]>();
   private readonly codes = new Map<string, URLSearchParams>();
 
@@ -31,12 +33,13 @@ export class OAuthStandIn {
     const send = (status: number, value: object, headers = {}) =>
       response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
 
+    const issuer = origin + this.issuerPath;
     switch (pathname) {
-      case "/.well-known/oauth-protected-resource/mcp":
-        return send(200, { resource: this.server.url, authorization_servers: [origin], scopes_supported: ["tools"] });
-      case "/.well-known/oauth-authorization-server":
+      case this.description:
+        return send(200, { resource: this.server.url, authorization_servers: [issuer], scopes_supported: ["tools"] });
+      case `/.well-known/oauth-authorization-server${this.issuerPath}`:
         return send(200, {
-          issuer: origin,
+          issuer,
           authorization_endpoint: `${origin}/authorize`,
           token_endpoint: `${origin}/token`,
           registration_endpoint: `${origin}/register`,
@@ -60,7 +63,7 @@ export class OAuthStandIn {
       }
       case "/mcp": {
         if (this.accessTokens.has(request.headers.authorization?.replace("Bearer ", "") ?? "")) return;
-        const challenge = `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource/mcp"`;
+        const challenge = `Bearer resource_metadata="${origin}${this.description}"`;
         return send(401, { error: "invalid_token" }, { "www-authenticate": challenge });
       }
     }
@@ -89,6 +92,6 @@ export class OAuthStandIn {
     this.accessTokens.add(tokens.access_token);
     this.refreshTokens.add(tokens.refresh_token);
     this.grants.push(field("grant_type"));
-    return { ...tokens, token_type: "Bearer", expires_in: this.lifetime };
+    return { ...tokens, token_type: "Bearer", expires_in: 3600 };
   }
 }
