@@ -2667,7 +2667,11 @@ license_fallback?: string,
 /**
  * 0 removes it.
  */
-spending_limit?: number, notifications?: boolean, editor?: SaveEditorSettings, };
+spending_limit?: number, notifications?: boolean, editor?: SaveEditorSettings, 
+/**
+ * All of them.
+ */
+keys?: { [key in string]: string }, };
 
 export type SaveState = { workspace: string, key: string, 
 /**
@@ -2898,7 +2902,11 @@ notifications: boolean,
 /**
  * The default provider has a model, so a round can start.
  */
-has_model: boolean, editor: EditorSettings, };
+has_model: boolean, editor: EditorSettings, 
+/**
+ * The keys that the user has changed, by the command's id. An empty text takes a command's keys away.
+ */
+keys: { [key in string]: string }, };
 
 /**
  * What a round runs as.

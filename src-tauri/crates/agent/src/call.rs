@@ -9,7 +9,7 @@ use belay_history::{CommandStep, History, HistoryError};
 use belay_process::cut_middle;
 use belay_protocol::*;
 use belay_workspace::{Editor, Finished, ModelRules, WorkspaceError, Writer};
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinHandle, spawn_blocking};
 
 use crate::context::Context;
 use crate::edit_detail::edit_detail;
@@ -67,7 +67,24 @@ pub struct Surroundings<'round> {
     pub sink: &'round dyn EventSink,
     pub approver: &'round dyn Approver,
     /// The user has agreed to run this round's commands in a folder too large to cover.
-    pub without_cover: AtomicBool,
+    without_cover: AtomicBool,
+    /// The scans that run while the model thinks.
+    closing: tokio::sync::Mutex<Vec<JoinHandle<Result<(), HistoryError>>>>,
+}
+
+impl<'round> Surroundings<'round> {
+    pub fn new(sink: &'round dyn EventSink, approver: &'round dyn Approver) -> Self {
+        Self { sink, approver, without_cover: false.into(), closing: Default::default() }
+    }
+
+    /// Returns once the calls so far have been recorded in the history.
+    pub async fn settle(&self) -> Result<(), Error> {
+        let mut closing = self.closing.lock().await;
+        while let Some(scan) = closing.pop() {
+            scan.await.map_err(Error::internal)??;
+        }
+        Ok(())
+    }
 }
 
 pub struct Call<'round> {
@@ -286,12 +303,21 @@ impl<'round> Call<'round> {
         Ok(steps)
     }
 
-    /// The scans end before the model is asked again, so that nothing later is taken for the call's.
+    /// A quick scan ends here. A slow one goes on while the model thinks, and ends before the next call.
     pub async fn close(&self, steps: Vec<CommandStep>) -> Result<(), Halt> {
         if steps.is_empty() {
             return Ok(());
         }
-        blocking(|| Ok(steps.into_iter().try_for_each(CommandStep::close)?)).await.map_err(Halt::Round)
+        let scans = blocking(|| {
+            let mut scans = Vec::new();
+            for step in steps {
+                if step.closes_slowly()? { scans.push(spawn_blocking(step.begin_closing()?)) } else { step.close()? }
+            }
+            Ok(scans)
+        });
+        let scans = scans.await.map_err(Halt::Round)?;
+        self.surroundings.closing.lock().await.extend(scans);
+        Ok(())
     }
 
     fn require(&self, effect: Effect) -> Result<(), Error> {

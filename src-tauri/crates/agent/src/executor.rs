@@ -76,11 +76,12 @@ impl<'round> Executor<'round> {
                 tokio::time::timeout(LIST_PATIENCE, await_servers(&context, sink, is_enough)).await.ok().transpose()?;
         }
         let sent = Mutex::new(assemble(&context, &policy));
-        Ok(Self {
-            context: Mutex::new(Arc::new(context)),
-            surroundings: Surroundings { sink, approver, without_cover: false.into() },
-            sent,
-        })
+        Ok(Self { context: Mutex::new(Arc::new(context)), surroundings: Surroundings::new(sink, approver), sent })
+    }
+
+    /// Returns once all that its calls changed is in the history.
+    pub async fn settle(&self) -> Result<(), Error> {
+        self.surroundings.settle().await
     }
 
     fn context(&self) -> Arc<Context> {
@@ -93,6 +94,7 @@ impl<'round> Executor<'round> {
 
     async fn run(&self, request: &ToolCall) -> Result<CallResult, Halt> {
         let context = &self.context();
+        self.surroundings.settle().await.map_err(Halt::Round)?;
         let is_remote = request.name.starts_with(PREFIX);
         if is_remote || (request.name == "tool_search" && !names_own_tools(&request.arguments)) {
             let waiting = await_servers(context, self.surroundings.sink, || has_tool(context, &request.name));

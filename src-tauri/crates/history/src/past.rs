@@ -58,6 +58,7 @@ impl PastChange {
 impl History {
     /// What a session's tools and commands did from a round on, oldest first.
     pub fn changes_by(&self, session: &str, from_round: u32) -> Result<Vec<PastChange>> {
+        self.await_closing_scan()?;
         self.past_changes("session = ? AND round >= ? AND kind IN ('tool', 'command')", params![session, from_round])
     }
 

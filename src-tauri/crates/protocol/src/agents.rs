@@ -11,10 +11,10 @@ parameters! {
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub trust: bool,
- /// Wait for the MCP servers that are starting.
- #[serde(default)]
- #[ts(as = "Option<_>")]
- pub wait: bool,
+        /// Wait for the MCP servers that are starting.
+        #[serde(default)]
+        #[ts(as = "Option<_>")]
+        pub wait: bool,
     }
 
     pub struct CheckAgent {

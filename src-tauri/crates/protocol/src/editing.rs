@@ -175,7 +175,7 @@ records! {
         pub writers: Vec<crate::LineWriter>,
         /// For each line, the index of the agent's call that wrote it. Null for a person's.
         pub written_by: Vec<Option<u32>>,
-/// Traces that could not be read.
-pub problems: Vec<crate::Error>,
+        /// Traces that could not be read.
+        pub problems: Vec<crate::Error>,
     }
 }

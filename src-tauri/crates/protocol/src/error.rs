@@ -41,10 +41,10 @@ words! {
         /// The connection is marked read-only.
         ReadOnly,
         /// The connection ended, and its settings or temporary tables with it.
-SessionLost,
-/// The connection ended while a transaction was open.
+        SessionLost,
+        /// The connection ended while a transaction was open.
         TransactionLost,
-NoRepository,
+        NoRepository,
         /// The `git` program is missing, or it or one of its hooks failed.
         GitFailed,
         /// git does not know the user's name or address.
@@ -54,7 +54,7 @@ NoRepository,
         /// Files have conflicts.
         Conflicted,
         WouldLoseWork,
-BadSettings,
+        BadSettings,
         /// A store was written by a newer Belay.
         NewerFormat,
         Damaged,

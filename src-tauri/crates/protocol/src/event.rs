@@ -249,17 +249,17 @@ records! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub worktree: Option<String>,
-/// The tools that passed their gates.
+        /// The tools that passed their gates.
         pub tools: Vec<String>,
         /// The skills that the model was told of.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[ts(as = "Option<_>", optional)]
         pub skills: Vec<String>,
         /// The MCP servers that the model was told of.
-#[serde(default, skip_serializing_if = "Vec::is_empty")]
-#[ts(skip)]
-pub servers: Vec<String>,
-/// A digest of the AGENTS.md files in the system prompt.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(skip)]
+        pub servers: Vec<String>,
+        /// A digest of the AGENTS.md files in the system prompt.
         #[serde(default)]
         #[ts(skip)]
         pub guidance: String,
@@ -318,7 +318,7 @@ pub servers: Vec<String>,
         /// The folder in which the session works from this call on: a worktree, or its workspace again.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub moved_to: Option<String>,
-/// The whole checklist, as `manage_todo` left it.
+        /// The whole checklist, as `manage_todo` left it.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub todos: Option<Vec<Todo>>,
     }

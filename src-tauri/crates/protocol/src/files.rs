@@ -72,7 +72,7 @@ records! {
         Image { url: String, bytes: u64, version: String },
         /// A SQLite file, by its header. `db.open_file` opens it.
         Database { bytes: u64 },
-/// A binary, special or huge file.
+        /// A binary, special or huge file.
         Unreadable { reason: String },
     }
 

@@ -21,7 +21,7 @@ parameters! {
         pub for_model: Option<String>,
         /// Tokens.
         pub context_window: Option<u64>,
-                pub price: Option<Price>,
+        pub price: Option<Price>,
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub remove_price: bool,

@@ -19,8 +19,8 @@ parameters! {
         pub name: String,
         /// For `sidecars.cancel`, and for its progress notices.
         pub ticket: Option<String>,
- /// An absolute folder in place of Belay's own, for a build that bundles it.
- pub into: Option<String>,
+        /// An absolute folder in place of Belay's own, for a build that bundles it.
+        pub into: Option<String>,
     }
 
     pub struct CheckPage {
@@ -63,11 +63,11 @@ records! {
     }
 
     pub struct PageFacts {
-/// Its headers keep it out of the Browser panel.
-pub refuses_framing: bool,
-}
+        /// Its headers keep it out of the Browser panel.
+        pub refuses_framing: bool,
+    }
 
-pub struct SidecarStatus {
+    pub struct SidecarStatus {
         /// `agent-browser`, `playwright-cli` or `peekaboo`.
         pub name: String,
         /// The tool that needs it.

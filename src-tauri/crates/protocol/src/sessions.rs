@@ -84,7 +84,7 @@ parameters! {
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub worktree: bool,
-/// End the session's jobs before the round's last event.
+        /// End the session's jobs before the round's last event.
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub stop_jobs: bool,
@@ -102,8 +102,8 @@ parameters! {
         /// Tools lose it. What they changed there can still be undone.
         pub remove_folder: Option<String>,
         /// A worktree's `folder` to work in, or empty to go back to the workspace. A running round is `busy`.
-pub worktree: Option<String>,
-/// The tool that `policy` is for.
+        pub worktree: Option<String>,
+        /// The tool that `policy` is for.
         pub tool: Option<String>,
         /// With `tool`: leave it out to go by the settings again.
         pub policy: Option<Permission>,
@@ -170,7 +170,7 @@ records! {
         pub worktree: Option<String>,
         /// Every worktree that it or its subagents have worked in. A changed file in one is named by its absolute path.
         pub worktrees: Vec<String>,
-pub rounds: u32,
+        pub rounds: u32,
         /// Milliseconds since 1970.
         pub updated: u64,
         pub running: bool,

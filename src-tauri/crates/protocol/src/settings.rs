@@ -1,29 +1,30 @@
 parameters! {
-/// What is left out stays as it is.
-pub struct SaveSettings {
-    pub base_url: Option<String>,
-    pub model: Option<String>,
-    /// Goes to the keychain. Empty removes it.
-    pub api_key: Option<String>,
-    pub one_call_at_a_time: Option<bool>,
-    pub max_tool_rounds: Option<u32>,
-    pub theme: Option<Theme>,
-    pub max_file_mib: Option<u32>,
-    pub cover_ignored_folders: Option<bool>,
-    pub vision: Option<bool>,
-    pub autonomy: Option<crate::Autonomy>,
-    /// All of them.
-    pub rules: Option<Vec<crate::Rule>>,
-    pub sandbox_network: Option<bool>,
-    pub sandbox_writable: Option<Vec<String>>,
-    /// Empty removes it.
-    pub license_fallback: Option<String>,
-    /// 0 removes it.
-    pub spending_limit: Option<f64>,
-    pub notifications: Option<bool>,
+    /// What is left out stays as it is.
+    pub struct SaveSettings {
+        pub base_url: Option<String>,
+        pub model: Option<String>,
+        /// Goes to the keychain. Empty removes it.
+        pub api_key: Option<String>,
+        pub one_call_at_a_time: Option<bool>,
+        pub max_tool_rounds: Option<u32>,
+        pub theme: Option<Theme>,
+        pub max_file_mib: Option<u32>,
+        pub cover_ignored_folders: Option<bool>,
+        pub vision: Option<bool>,
+        pub autonomy: Option<crate::Autonomy>,
+        /// All of them.
+        pub rules: Option<Vec<crate::Rule>>,
+        pub sandbox_network: Option<bool>,
+        pub sandbox_writable: Option<Vec<String>>,
+        /// Empty removes it.
+        pub license_fallback: Option<String>,
+        /// 0 removes it.
+        pub spending_limit: Option<f64>,
+        pub notifications: Option<bool>,
         pub editor: Option<crate::SaveEditorSettings>,
-}
-
+        /// All of them.
+        pub keys: Option<std::collections::BTreeMap<String, String>>,
+    }
 }
 
 words! {
@@ -78,7 +79,7 @@ records! {
         /// The default provider has a model, so a round can start.
         pub has_model: bool,
         pub editor: crate::EditorSettings,
+        /// The keys that the user has changed, by the command's id. An empty text takes a command's keys away.
+        pub keys: std::collections::BTreeMap<String, String>,
     }
-
-
 }

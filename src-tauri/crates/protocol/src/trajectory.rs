@@ -57,7 +57,7 @@ parameters! {
 
 words! {
     #[derive(Default)]
-pub enum StepKind {
+    pub enum StepKind {
         /// It begins a round.
         Prompt,
         /// The user's words within a round.
@@ -70,8 +70,8 @@ pub enum StepKind {
         /// Keep, Undo, Redo or a restored checkpoint.
         Review,
         /// A warning, a retry, a compaction, a fork, or Belay's own words to the model.
-#[default]
-Note,
+        #[default]
+        Note,
         /// The round ended in an error, at a limit, or by Stop.
         Halt,
     }
@@ -116,7 +116,7 @@ records! {
     }
 
     #[derive(Default)]
-pub struct RoundSummary {
+    pub struct RoundSummary {
         pub round: u32,
         /// Milliseconds since 1970.
         pub began: u64,
@@ -133,7 +133,7 @@ pub struct RoundSummary {
     }
 
     #[derive(Default)]
-#[ts(optional_fields)]
+    #[ts(optional_fields)]
     pub struct Step {
         /// It stays the same while the step runs, and ever after.
         pub id: String,

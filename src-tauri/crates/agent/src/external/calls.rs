@@ -122,10 +122,11 @@ impl TheirCall {
 
     pub fn question(&self, agent: &str, context: &Context) -> ApprovalRequest {
         let (deed, paths) = (self.command().map_or("do this", |_| "run this command"), self.paths(context));
+        let edits = self.edits(context);
         let subject = self.command().unwrap_or_else(|| {
             [self.title().to_owned()]
                 .into_iter()
-                .chain(paths.into_iter().filter(|path| !self.title().contains(path)))
+                .chain(paths.into_iter().filter(|path| edits.is_empty() && !self.title().contains(path)))
                 .collect::<Vec<_>>()
                 .join("\n")
         });
@@ -133,7 +134,7 @@ impl TheirCall {
             title: format!("Let {agent} {deed}?"),
             subject: cut_middle(&subject, 16 << 10),
             reason: format!("{agent} asks first. It runs outside Belay's sandbox."),
-            edits: self.edits(context),
+            edits,
             ..ApprovalRequest::default()
         }
     }

@@ -1,7 +1,7 @@
 //! A round of an external agent, as the events of any other. Its folders are scanned from before its start to its end, so
 //! Keep and Undo cover whatever it changes and however it does so.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -51,6 +51,8 @@ struct Turn<'round> {
     /// Since its last call: text and reasoning, and how much of each has gone out as events.
     said: [(String, usize); 2],
     questions: FuturesUnordered<BoxFuture<'round, Answered>>,
+    /// What the user said with a refusal. The protocol has no place for it, so it is the next prompt.
+    notes: Vec<Steering>,
 }
 
 impl ExternalRound<'_> {
@@ -61,10 +63,7 @@ impl ExternalRound<'_> {
             arguments: String::new(),
             extra: Default::default(),
         };
-        let (context, surroundings) = (
-            self.context.clone(),
-            Surroundings { sink: self.sink, approver: self.approver, without_cover: false.into() },
-        );
+        let (context, surroundings) = (self.context.clone(), Surroundings::new(self.sink, self.approver));
         let call =
             Call::new(&context, &surroundings, &whole, (Effect::Unknown, None), context.host.policy()?, Vec::new());
         let steps = match call.watch(&whole.name, Watch::Call(WATCHED)).await {
@@ -81,6 +80,7 @@ impl ExternalRound<'_> {
             calls: HashMap::new(),
             said: Default::default(),
             questions: FuturesUnordered::new(),
+            notes: Vec::new(),
         };
         let ended = turn.converse().await;
         blocking(move || Ok(turn.steps.into_iter().try_for_each(CommandStep::close)?)).await.and(ended)
@@ -118,7 +118,7 @@ impl<'round> Turn<'round> {
         if !knows_the_past {
             self.record(EventBody::ExternalSession { agent: agent.name.clone(), id: link.session.clone() })?;
         }
-        let mut waiting = Vec::new().into_iter();
+        let mut waiting = VecDeque::new();
         let ended = loop {
             let prompt = blocks(
                 self.round.conversation.messages(),
@@ -127,10 +127,14 @@ impl<'round> Turn<'round> {
             );
             let answer = self.prompt(&link, prompt).await;
             let ended = self.conclude(answer).await;
-            if waiting.len() == 0 && ended == Ok(Ended::Done) {
-                waiting = self.round.supervisor.take_messages().into_iter();
+            // Some agents call a turn cancelled when one of its calls is refused.
+            let was_refused = ended == Ok(Ended::Cancelled) && !self.notes.is_empty() && !context.stop.is_cancelled();
+            let goes_on = ended == Ok(Ended::Done) || was_refused;
+            waiting.extend(self.notes.drain(..));
+            if waiting.is_empty() && goes_on {
+                waiting.extend(self.round.supervisor.take_messages());
             }
-            match waiting.next().filter(|_| ended == Ok(Ended::Done)) {
+            match waiting.pop_front().filter(|_| goes_on) {
                 Some(message) => self.record(EventBody::MessageDelivered { message })?,
                 None => break ended,
             }
@@ -306,7 +310,12 @@ impl<'round> Turn<'round> {
 
     /// The user has answered this once, so an option that lasts is taken only where there is no other.
     fn answer(&mut self, (id, options, responder, decision): Answered) -> Result<(), Error> {
-        let allowed = matches!(decision?, Decision::Allow { .. });
+        let decision = decision?;
+        let allowed = matches!(decision, Decision::Allow { .. });
+        if let Decision::Deny { note: Some(text) } = decision {
+            let id = format!("note-{}", self.announce(&id)?.id);
+            self.notes.push(Steering { id, text, attachments: Vec::new(), expansion: None });
+        }
         let option = |kind: &str| options.as_array()?.iter().find(|option| option["kind"] == kind)?.get("optionId");
         let chosen =
             if allowed { option("allow_once").or_else(|| option("allow_always")) } else { option("reject_once") };

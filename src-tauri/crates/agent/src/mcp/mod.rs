@@ -6,6 +6,7 @@ mod content;
 mod definition;
 mod faults;
 mod oauth;
+mod pace;
 mod server;
 mod servers;
 mod tool;

@@ -16,6 +16,7 @@ use super::connection::{Channel, Connection};
 use super::definition::{McpDefinition, McpEnvironment};
 use super::faults::Fault;
 use super::oauth::{self, PendingSignIn};
+use super::pace::Pace;
 use super::tool::RemoteTool;
 
 const START_SECONDS: u32 = 60;
@@ -46,7 +47,7 @@ pub struct Server {
 
 impl Server {
     /// It returns at once.
-    pub(super) fn start(definition: McpDefinition, environment: Arc<McpEnvironment>) -> Arc<Self> {
+    pub(super) fn start(definition: McpDefinition, environment: Arc<McpEnvironment>, pace: Arc<Pace>) -> Arc<Self> {
         let state = match () {
             () if !definition.trusted => McpState::Untrusted,
             () if definition.error.is_some() => McpState::Failed,
@@ -69,14 +70,19 @@ impl Server {
         });
         if state == McpState::Starting {
             let own = server.clone();
-            tokio::spawn(async move { own.ended.run_until_cancelled(own.follow()).await });
+            tokio::spawn(async move { own.ended.run_until_cancelled(own.follow(&pace)).await });
         }
         server
     }
 
     /// A failure here is in its condition.
-    async fn follow(&self) {
-        let _ = self.connected().await;
+    async fn follow(&self, pace: &Pace) {
+        let start = async { drop(self.connected().await) };
+        if self.definition.settings.command.is_some() {
+            pace.in_turn(start).await
+        } else {
+            start.await
+        }
         loop {
             self.tools_changed.notified().await;
             let connection = self.connection.lock().await.clone();

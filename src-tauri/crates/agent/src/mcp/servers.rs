@@ -8,11 +8,13 @@ use futures_util::future::{join_all, select_all};
 use parking_lot::Mutex;
 
 use super::definition::{McpDefinition, McpEnvironment};
+use super::pace::Pace;
 use super::server::Server;
 use super::tool::RemoteTool;
 
 pub struct Mcp {
     environment: Arc<McpEnvironment>,
+    pace: Arc<Pace>,
     servers: Mutex<BTreeMap<String, Arc<Server>>>,
     /// Those that are being stopped.
     ending: Mutex<Vec<tokio::task::JoinHandle<()>>>,
@@ -20,7 +22,12 @@ pub struct Mcp {
 
 impl Mcp {
     pub fn new(environment: McpEnvironment) -> Self {
-        Self { environment: Arc::new(environment), servers: Mutex::default(), ending: Mutex::default() }
+        Self {
+            environment: Arc::new(environment),
+            pace: Arc::default(),
+            servers: Mutex::default(),
+            ending: Mutex::default(),
+        }
     }
 
     /// Starts what is new, changed or to be `renewed`, stops what is gone, and returns at once.
@@ -33,7 +40,7 @@ impl Mcp {
         for definition in definitions {
             servers
                 .entry(definition.name.clone())
-                .or_insert_with(|| Server::start(definition, self.environment.clone()));
+                .or_insert_with(|| Server::start(definition, self.environment.clone(), self.pace.clone()));
         }
         drop(servers);
         let mut ending = self.ending.lock();
@@ -77,6 +84,14 @@ impl Mcp {
 
     /// Returns once `is_enough` says so, or no server is starting. Each has a deadline of its own.
     pub async fn wait_until(&self, is_enough: impl Fn() -> bool) {
+        if self.is_starting() && !is_enough() {
+            self.pace.hurry();
+        }
+        self.watch_until(is_enough).await;
+    }
+
+    /// The same, for one who is in no hurry.
+    pub async fn watch_until(&self, is_enough: impl Fn() -> bool) {
         loop {
             let mut watches: Vec<_> = self.servers().iter().map(|server| server.condition.subscribe()).collect();
             if watches.is_empty() || !self.is_starting() || is_enough() {

@@ -9,7 +9,7 @@ use belay_protocol::{Error, ErrorCode, Image};
 use belay_workspace::{Access, Readable, Roots};
 use serde_json::Value;
 
-use crate::wording::bad_request;
+use crate::wording::{bad_request, count_of};
 
 const MOST_OUTPUT: usize = 16 << 20;
 
@@ -30,9 +30,13 @@ pub fn run(name: &str, command: Command, patience: Duration, is_stopped: &dyn Fn
         () if is_stopped() => {
             Err(Error::new(ErrorCode::Cancelled, format!("{name} was stopped before it was done."), ""))
         }
-        () if ran.was_cancelled => {
-            Err(failed(name, format!("did not answer within {} seconds, and was stopped.", patience.as_secs())))
-        }
+        () if ran.was_cancelled => Err(failed(
+            name,
+            format!(
+                "did not answer within {}, and was stopped.",
+                count_of(patience.as_secs() as usize, "second", "seconds")
+            ),
+        )),
         () => Ok(ran),
     }
 }

@@ -28,6 +28,7 @@ pub fn get(app: &App, _: Nothing) -> Result<Settings> {
         max_tool_rounds: config.agent.max_tool_rounds,
         theme: config.theme,
         editor: config.editor.into(),
+        keys: config.keys,
         max_file_mib: config.history.max_file_mib,
         cover_ignored_folders: config.history.cover_ignored_folders,
 

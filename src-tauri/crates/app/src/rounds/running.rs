@@ -81,10 +81,11 @@ impl Running {
             warnings.into_iter().try_for_each(|message| recorder.emit(EventBody::Warning { message }).map(drop))
         };
         warn()?;
+        let tools = &Executor::new(context, recorder, recorder).await?;
         let round = Round {
             number: self.number,
             model: &*self.model,
-            tools: &Executor::new(context, recorder, recorder).await?,
+            tools,
             sink: recorder,
             supervisor: recorder,
             limits: self.limits.clone(),
@@ -96,16 +97,17 @@ impl Running {
             return round.run_compaction(focus).await;
         }
         let warn_once_settled = async {
-            mcp.wait_until(|| false).await;
+            mcp.watch_until(|| false).await;
             match warn() {
                 Ok(()) => std::future::pending().await,
                 Err(error) => error,
             }
         };
-        tokio::select! {
+        let ended = tokio::select! {
             ended = round.run() => warn().and(ended),
             error = warn_once_settled => Err(error),
-        }
+        };
+        tools.settle().await.and(ended)
     }
 
     fn finish(&self, outcome: &Result<Ended>) -> Result<()> {

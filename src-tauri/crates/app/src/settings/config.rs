@@ -34,6 +34,7 @@ pub struct Config {
     pub license: LicenseConfig,
     pub worktrees: WorktreesConfig,
     pub editor: EditorTable,
+    pub keys: BTreeMap<String, String>,
     pub servers: BTreeMap<String, WrittenServer>,
     pub mcp: BTreeMap<String, McpTable>,
     pub web: WebConfig,

@@ -119,6 +119,12 @@ pub fn save(folders: &Folders, changes: &SaveSettings) -> Result<Config> {
         for (tables, key, value) in values.into_iter().filter(|(.., value)| value.is_some()) {
             editing.put(tables, key, value.filter(|value| value.as_float() != Some(0.0)))?;
         }
+        if let Some(wanted) = &changes.keys {
+            for command in editing.keys(&["keys"]).iter().chain(wanted.keys()) {
+                editing.put(&["keys"], command, wanted.get(command).map(Value::from))?;
+            }
+            editing.drop_if_empty(&[], "keys")?;
+        }
         editing.change_rules(|rules| changes.rules.iter().for_each(|wanted| rules.clone_from(wanted)))
     })
 }

@@ -24,6 +24,8 @@ use crate::state::Reason;
 use crate::store::log::{self, Origin, RoundPlace, StepKind};
 use crate::store::{put_setting, setting};
 
+const SLOW_SCAN_FILES: u64 = 5000;
+
 /// Proof that the workspace is captured and that a command may run. If it is dropped, or its
 /// process dies, the next user of the store closes it as interrupted.
 #[must_use]
@@ -107,8 +109,17 @@ impl History {
         Ok(open.into_iter().filter(|step| step.job && step.session == session).map(|step| step.label).collect())
     }
 
+    /// A call's result may be out before its closing scan has ended.
+    pub(crate) fn await_closing_scan(&self) -> Result<()> {
+        if self.store.read(log::open_steps)?.iter().any(|step| !step.job) {
+            drop(self.lock_scans()?);
+        }
+        Ok(())
+    }
+
     /// Records what a session's jobs have changed up to now, and says whether it has any.
     pub(crate) fn catch_up_with_jobs(&self, session: &str) -> Result<bool> {
+        self.await_closing_scan()?;
         match self.running_jobs(session)?.is_empty() {
             true => Ok(false),
             false => self.scan(Purpose::Closing, &|_| {}, |_| Ok(true)),
@@ -156,6 +167,18 @@ impl CommandStep {
         self.close_and(|_| Ok(())).map(drop)
     }
 
+    /// Whether its closing scan takes long enough to be worth running beside other work.
+    pub fn closes_slowly(&self) -> Result<bool> {
+        Ok(self.open.is_some() && self.history.covered_files()?.is_some_and(|files| files >= SLOW_SCAN_FILES))
+    }
+
+    /// Notes that the command has ended, and returns the rest of [`Self::close`] for another thread. From now on whoever
+    /// lists the changes waits for that, and a file that is saved meanwhile is `background`.
+    pub fn begin_closing(self) -> Result<impl FnOnce() -> Result<()> + Send> {
+        let (ended, scanning) = (now_milliseconds() as i64 * 1_000_000, self.history.lock_scans()?);
+        Ok(move || self.close_holding(scanning, Purpose::After(ended), |_| Ok(())).map(drop))
+    }
+
     /// Records what the command has changed so far, and goes on as the step of a job.
     pub fn into_job(self) -> Result<Self> {
         let open = self.close_and(|connection| self.history.add_open_step(connection, &self.origin, None))?;
@@ -174,9 +197,21 @@ impl CommandStep {
     }
 
     fn close_and<T>(&self, finish: impl FnOnce(&Connection) -> Result<T>) -> Result<Option<T>> {
+        if self.open.is_none() {
+            return Ok(None);
+        }
+        self.close_holding(self.history.lock_scans()?, Purpose::Closing, finish)
+    }
+
+    fn close_holding<T>(
+        &self,
+        scanning: FileLock,
+        purpose: Purpose,
+        finish: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<Option<T>> {
         let Some((id, _held)) = &self.open else { return Ok(None) };
         let place = RoundPlace::now(&self.history.root);
-        let finished = self.history.scan(Purpose::Closing, &|_| {}, |connection| {
+        let finished = self.history.scan_holding(scanning, purpose, &|_| {}, |connection| {
             // A job may end long after its round, and on another branch.
             if log::open_steps(connection)?.iter().any(|step| step.id == *id && !step.job) {
                 log::note_round(connection, &self.origin, &place)?;

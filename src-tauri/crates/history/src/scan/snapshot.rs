@@ -15,7 +15,7 @@ use crate::Result;
 use crate::history::History;
 use crate::path::TreePath;
 use crate::platform;
-use crate::state::{Node, ObjectId, Reason, State};
+use crate::state::{Change, Node, ObjectId, Reason, State};
 use crate::store::index::{self, Lookup};
 use crate::store::log::{self, OpenStep};
 use crate::store::objects::{self, Packed};
@@ -27,12 +27,15 @@ pub const COVER_COMMANDS: &str = "cover commands";
 /// The folders that hold a `.git`, and the ignored ones, which may.
 pub const REPOSITORIES: &str = "checkouts and ignored folders";
 const TRACKED_FINGERPRINT: &str = "tracked fingerprint";
+const CLOCK_SLACK: i64 = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// Before a command. It may stop to ask about a huge folder.
     Opening,
     Closing,
+    /// Closing, while other work goes on. The command ended at this time, in nanoseconds.
+    After(i64),
 }
 
 impl History {
@@ -43,7 +46,16 @@ impl History {
         progress: &(dyn Fn(Progress) + Sync),
         finish: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
-        let _scanning = self.lock_scans()?;
+        self.scan_holding(self.lock_scans()?, purpose, progress, finish)
+    }
+
+    pub(super) fn scan_holding<T>(
+        &self,
+        _scanning: FileLock,
+        purpose: Purpose,
+        progress: &(dyn Fn(Progress) + Sync),
+        finish: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
         let started = now_milliseconds() as i64 * 1_000_000;
         let (listings, open, answer) = self.store.read(|connection| {
             Ok((index::listings(connection)?, log::open_steps(connection)?, setting(connection, COVER_COMMANDS)?))
@@ -89,7 +101,7 @@ impl History {
                 index::put_listing(connection, &folder.path, &folder.entries)?;
             }
             store_pins(connection, &pins, open.is_empty())?;
-            self.attribute(connection, &open, &abandoned, differences)?;
+            self.attribute(connection, purpose, &open, &abandoned, differences)?;
             put_setting(connection, COVERED_FILES, &findings.files)?;
             put_setting(connection, REPOSITORIES, &(&findings.checkouts, &findings.ignored))?;
             put_setting(connection, TRACKED_FINGERPRINT, &fingerprint)?;
@@ -162,6 +174,7 @@ impl History {
     fn attribute(
         &self,
         connection: &Connection,
+        purpose: Purpose,
         open: &[OpenStep],
         abandoned: &[i64],
         mut differences: Differences,
@@ -174,6 +187,7 @@ impl History {
         for (step, author) in log::recipients(open) {
             for change in &differences.changes {
                 let late = abandoned.contains(&step.id) && self.changed_at(&change.path) / 1_000_000 > step.deadline;
+                let late = late || matches!(purpose, Purpose::After(ended) if self.was_saved_after(change, ended));
                 log::add_change(connection, step.id, if late { Author::Background } else { author }, change)?;
             }
             for gap in &differences.uncovered {
@@ -181,6 +195,12 @@ impl History {
             }
         }
         abandoned.iter().try_for_each(|step| log::close_step(connection, *step, true))
+    }
+
+    /// A time in the future comes from a file server's clock, and says nothing.
+    fn was_saved_after(&self, change: &Change, ended: i64) -> bool {
+        let since = ended + CLOCK_SLACK..=now_milliseconds() as i64 * 1_000_000 + CLOCK_SLACK;
+        change.after.is_file() && since.contains(&self.changed_at(&change.path))
     }
 
     /// A removal leaves its time on the nearest folder that remains.

@@ -132,3 +132,23 @@ fn an_edit_over_the_agents_line_is_not_shown_as_the_agents() {
     let diff = world.history.diff(&diff_of("a", None)).unwrap();
     assert!(diff.file.edited_since && diff.hunks.len() == 1);
 }
+
+#[test]
+fn a_closing_scan_that_runs_late_is_waited_for_and_leaves_a_later_save() {
+    let world = World::after("echo 1 > edited; echo 1 > removed; echo 1 > theirs");
+    let step = world.open_command(SESSION);
+    world.shell("echo 2 > edited; rm removed");
+    let closing = step.begin_closing().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    world.put("theirs", "mine\n");
+    let listed = std::thread::scope(|scope| {
+        let listing = scope.spawn(|| world.listed(None));
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        closing().unwrap();
+        listing.join().unwrap()
+    });
+    let wanted = ["edited modified command", "removed deleted command", "theirs modified background"];
+    assert_eq!(listed, wanted.map(|line| format!("{line} pending")));
+    world.undo(undo());
+    assert_eq!(["edited", "removed", "theirs"].map(|name| world.text(name)), ["1\n", "1\n", "mine\n"]);
+}
