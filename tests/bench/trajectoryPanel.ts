@@ -16,14 +16,14 @@ const FRAMES = 300;
 function scroll(list: Locator, pixels: number): Promise<{ gaps: number[]; nodes: number[] }> {
   return list.evaluate(
     async (element, [frames, distance]) => {
-      const frame = (): Promise<number> => new Promise(requestAnimationFrame);
+      // tsx wraps a named function in a helper that the page lacks, so none is named here.
       const panel = element.closest("[aria-label=Trajectory]") ?? element;
       const [gaps, nodes]: [number[], number[]] = [[], []];
       element.scrollTop = 0;
-      await frame();
-      for (let last = await frame(); gaps.length < frames; ) {
+      await new Promise(requestAnimationFrame);
+      for (let last = await new Promise(requestAnimationFrame); gaps.length < frames; ) {
         element.scrollTop += distance;
-        const now = await frame();
+        const now = await new Promise(requestAnimationFrame);
         gaps.push(now - last);
         nodes.push(panel.getElementsByTagName("*").length);
         last = now;

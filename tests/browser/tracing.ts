@@ -31,6 +31,8 @@ export async function showTrajectoryOf(page: Page, title: string): Promise<void>
 
 /** Records a session in which each round has a prompt, that many reads of different files, and a reply. */
 export async function recordReads(world: World, rounds: number, reads: number): Promise<string> {
+  // A compaction would take a reply from the script.
+  world.environment.BELAY_CONTEXT_WINDOW = "10000000";
   const paths = Array.from({ length: reads }, (_, index) => `parts/part${index}.ts`);
   world.write(Object.fromEntries(paths.map((path, index) => [path, `export const part = ${index};\n`])));
   const replies: Step[] = [];
