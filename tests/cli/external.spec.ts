@@ -94,6 +94,44 @@ test("its permission requests are our questions, and Stop answers an open one", 
   expect(outcomes).toEqual(["done", "denied", "interrupted"]);
 });
 
+test("a note with a denial is its next prompt, also if it ends its turn over the denial", async ({ world }) => {
+  const guest = await AgentStandIn.define(world);
+  guest.turns.push(async (agent) => {
+    await agent.call({ kind: "execute", title: "Push", input: { command: "git push" }, asks: true });
+    return "cancelled";
+  });
+  const server = await world.serve();
+  const round = await Watched.start(world, server, "Go", { agent: "guest" });
+  const { call } = await round.next("approval_asked");
+  await server.call("rounds.answer", { session: round.session, call, allow: false, note: "Only commit it" });
+  expect([(await round.ended()).stop, guest.prompts]).toEqual([
+    "done",
+    ["Go", expect.stringContaining("Only commit it")],
+  ]);
+});
+
+test("after a restore or in a fork it starts afresh, and hears nothing of the dropped rounds", async ({ world }) => {
+  const introduction = { agentCapabilities: { sessionCapabilities: { resume: {} } } };
+  const guest = await AgentStandIn.define(world, "guest", { introduction });
+  const server = await world.serve();
+  const tell = async (prompt: string, session?: string) => {
+    const round = await Watched.start(world, server, prompt, session ? { session } : { agent: "guest" });
+    await round.ended();
+    return round.session;
+  };
+  const session = await tell("First");
+  await tell("Mistaken", session);
+  await server.call("sessions.restore_checkpoint", { session, round: 2, revert_files: true });
+  await tell("Better", session);
+  await tell("Forked", (await server.call("sessions.fork", { session })).id);
+  expect(guest.got("session/prompt").map((sent) => sent?.sessionId)).toEqual([1, 1, 2, 3].map((id) => `theirs-${id}`));
+  expect(guest.prompts.slice(2)).toEqual([
+    expect.stringMatching(/First.*Better/s),
+    expect.stringMatching(/Better.*Forked/s),
+  ]);
+  expect(guest.prompts.slice(2).join()).not.toContain("Mistaken");
+});
+
 test("one process serves a session's rounds and its steering, and your edits between them stay yours", async ({
   world,
 }) => {

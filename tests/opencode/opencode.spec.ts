@@ -4,7 +4,7 @@ import { Watched } from "../cli/conversations";
 import { call, expect, hold, say, test } from "../support";
 import { root } from "../support/paths";
 
-test("opencode asks, edits, is undone, is resumed and is stopped", async ({ world, model }) => {
+test("opencode asks, edits, is undone, is denied, is resumed and is stopped", async ({ world, model }) => {
   const provider = { npm: "@ai-sdk/openai-compatible", options: { baseURL: model.url }, models: { [model.name]: {} } };
   const settings = {
     model: `mine/${model.name}`,
@@ -54,6 +54,14 @@ test("opencode asks, edits, is undone, is resumed and is stopped", async ({ worl
   expect(files()).toEqual(before);
   await server.call("review.redo", { session });
   expect(files()).toEqual({ "a.txt": "two\n", ".env": null, "made.txt": "made\n" });
+
+  model.script(call("bash", { command: "rm a.txt", description: "Remove it" }), say("It stays."));
+  await Watched.start(world, server, "Tidy more", { session });
+  const denied = await round.next("approval_asked", 2);
+  await server.call("rounds.answer", { session, call: denied.call, allow: false, note: "Leave that file" });
+  expect(await round.ended()).toMatchObject({ stop: "done", files: [] });
+  expect((await round.next("call_end", 2)).outcome).toBe("denied");
+  expect(model.requests.at(-1)?.raw).toContain("Leave that file");
   await server.stop();
 
   const thinking = hold(say("Let me see"));
@@ -64,7 +72,7 @@ test("opencode asks, edits, is undone, is resumed and is stopped", async ({ worl
   expect(
     messages.filter(({ role }) => role === "tool"),
     "its own conversation, not a retelling",
-  ).toHaveLength(2);
+  ).toHaveLength(3);
   await again.server.call("rounds.stop", { session });
   expect((await again.ended()).stop).toBe("cancelled");
 });
