@@ -1,51 +1,58 @@
 import assert from "node:assert/strict";
-import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { stopProcess } from "../../support/processes";
 
-/** Inside both windows' editors. With no window manager, keys go to the window under the pointer. */
-const POINTER = "600 400";
-
-/** A virtual screen with a keyboard. WebKit's driver would add its own start and memory to a window's. */
+/** A virtual screen with a keyboard and a mouse. WebKit's driver would add its own start and memory to a window's. */
 export class Display {
-  private readonly answers: AsyncIterator<string>;
+  /** One xdotool lasts, as starting one for each key would slow the window that is being timed. */
+  private hands?: { process: ChildProcess; answers: AsyncIterator<string> };
 
   private constructor(
     readonly name: string,
-    private readonly screen: ChildProcessWithoutNullStreams,
-    /** It lasts, as starting one for each key would slow the window that is being timed. */
-    private readonly hands: ChildProcessWithoutNullStreams,
-  ) {
-    this.answers = createInterface({ input: hands.stdout })[Symbol.asyncIterator]();
-  }
+    private readonly screen: ChildProcess,
+  ) {}
 
   static async start(): Promise<Display> {
-    const screen = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]);
-    screen.stderr.resume();
+    const options = ["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"];
+    const screen = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
     const [number] = await Promise.race([once(screen.stdout, "data"), once(screen, "exit")]);
     assert(screen.exitCode === null, "Xvfb did not start.");
-    const name = `:${String(number).trim()}`;
-    const env = { PATH: process.env.PATH, LANG: "C.UTF-8", DISPLAY: name };
-    execFileSync("xdotool", ["mousemove", ...POINTER.split(" ")], { env });
-    return new Display(name, screen, spawn("xdotool", ["-"], { env }));
+    return new Display(`:${String(number).trim()}`, screen);
   }
 
-  /** Runs commands of xdotool's, and then gives the title of the window under the pointer. */
+  /** Runs commands of xdotool's, and gives what they print. */
   async act(...commands: string[]): Promise<string> {
-    const place = await this.ask([...commands, "getmouselocation"].join("\n"));
-    return this.ask(`getwindowname ${place.split("window:")[1]}`);
+    const printed = await this.attempt(commands);
+    assert(printed, `xdotool failed at: ${commands.join("; ")}`);
+    return printed.join("\n");
   }
 
-  private async ask(lines: string): Promise<string> {
-    this.hands.stdin.write(`${lines}\n`);
-    const { done, value } = await this.answers.next();
-    assert(!done, "xdotool has ended.");
-    return value;
+  /** The id of the window on the screen, if there is one. A search fails if any window goes away meanwhile. */
+  async findWindow(): Promise<string | undefined> {
+    return (await this.attempt(["search --onlyvisible --maxdepth 1 --name (Belay|Bare)$"]))?.[0];
   }
 
   async stop(): Promise<void> {
-    await stopProcess(this.hands);
+    if (this.hands) await stopProcess(this.hands.process);
     await stopProcess(this.screen);
+  }
+
+  private async attempt(commands: string[]): Promise<string[] | undefined> {
+    if (!this.hands) {
+      const env = { PATH: process.env.PATH, LANG: "C.UTF-8", DISPLAY: this.name };
+      const child = spawn("xdotool", ["-"], { env, stdio: ["pipe", "pipe", "ignore"] });
+      this.hands = { process: child, answers: createInterface({ input: child.stdout })[Symbol.asyncIterator]() };
+    }
+    // The pointer's place marks the end of the answer.
+    this.hands.process.stdin?.write(`${commands.join("\n")}\ngetmouselocation\n`);
+    const lines: string[] = [];
+    for (let line = await this.hands.answers.next(); !line.done; line = await this.hands.answers.next()) {
+      if (/^x:\d+ y:\d+ /.test(line.value)) return lines;
+      lines.push(line.value);
+    }
+    this.hands = undefined;
+    return undefined;
   }
 }

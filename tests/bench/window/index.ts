@@ -11,7 +11,7 @@ import { proportionalMemory, TICKS_PER_SECOND, ticksOf } from "../processes";
 import { programOf } from "../programs";
 import { lines, type Size, SMALL_TREE, withTree } from "../tree";
 import { Display } from "./display";
-import { OpenedWindow } from "./opened";
+import { KEY, OpenedWindow } from "./opened";
 
 const FILE = "notes.ts";
 const TEXT = lines(0, 100).join("");
@@ -82,7 +82,8 @@ async function compare(world: World, display: Display, { files, runs }: Size): P
     const own = openBelay();
     belay.ready.push(await own.timeUntilTyped());
     await own.save();
-    assert(world.read(FILE) !== TEXT && world.read(FILE)?.endsWith(TEXT.slice(-200)), "what was typed was not saved");
+    assert.notEqual(world.read(FILE), TEXT, "what was typed was not saved");
+    assert.equal(world.read(FILE)?.replaceAll(KEY, ""), TEXT);
     if (run < IDLE_RUNS) await leaveIdle(own, belay);
     await own.close();
 
