@@ -12,7 +12,7 @@ export const results: string = join(root, "tests", "results");
 /** For large tools, which checkouts share. */
 export const cacheFolder: string = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "belay");
 
-const suffix = process.platform === "win32" ? ".exe" : "";
+export const suffix: string = process.platform === "win32" ? ".exe" : "";
 
 export function builtProgram(profile: Profile, name: "belay" | "belay-desktop"): string {
   return join(targetFolder, profile, name + suffix);

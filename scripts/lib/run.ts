@@ -53,6 +53,18 @@ export function succeeds(program: string, ...args: string[]): boolean {
   return spawnSync(program, args, { cwd: root, env: buildEnvironment, stdio: "ignore" }).status === 0;
 }
 
+/** Gives the standard output of a command that has to succeed. */
+export function outputOf([program, ...args]: Command, environment: Environment = buildEnvironment): string {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd: root,
+    env: environment,
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (status !== 0) throw new Problem(`\`${[program, ...args].join(" ")}\` failed: ${error?.message ?? stderr.trim()}`);
+  return stdout;
+}
+
 const PACKAGES = {
   biome: "@biomejs/biome",
   playwright: "@playwright/test",

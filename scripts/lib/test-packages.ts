@@ -1,21 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Command, runStep } from "./run";
-import { announce } from "./task";
+import { installDependencies } from "./npm-packages";
 
 /** Installs the dependencies of an npm package that only the tests use. */
-export async function installTestPackage(folder: string, contents: string): Promise<void> {
-  const wanted = readFileSync(join(folder, "package-lock.json"), "utf8");
-  // Written last, so that an interrupted install counts as none.
-  const installed = join(folder, "node_modules", ".installed");
-  if (existsSync(installed) && readFileSync(installed, "utf8") === wanted) return;
-
-  announce(`Installing ${contents} for the tests`);
-  const npm: Command = process.platform === "win32" ? ["cmd", "/c", "npm"] : ["npm"];
-  await runStep(
-    [...npm, "ci", "--no-audit", "--no-fund", "--loglevel=error"],
-    `The tests' ${contents} could not be installed: see the error above.`,
-    { cwd: folder },
-  );
-  writeFileSync(installed, wanted);
+export function installTestPackage(folder: string, contents: string): Promise<void> {
+  return installDependencies(folder, `${contents} for the tests`);
 }
