@@ -1,0 +1,26 @@
+import { breaks } from "../tests/interface/compare";
+import { readSnapshot, snapshotFile, surfaceOf, writeSnapshot } from "../tests/interface/snapshot";
+import { World } from "../tests/support/world";
+import { buildPrograms } from "./lib/build";
+import { setUp } from "./lib/setup";
+import { Problem } from "./lib/task";
+
+/** `npm run snapshot [-- --allow-breaks]` adds what is new in Belay's interface to its snapshot. */
+export async function main(args: string[]): Promise<number> {
+  if (args.some((word) => word !== "--allow-breaks"))
+    throw new Problem("Usage: npm run snapshot -- [--allow-breaks]", 2);
+  if (!process.env.BELAY_BIN) {
+    await setUp();
+    await buildPrograms("debug", { desktop: false });
+  }
+  const world = await World.create();
+  const surface = await surfaceOf(world).finally(() => world.dispose());
+  const broken = breaks(readSnapshot(), surface);
+  for (const sentence of broken) console.error(sentence);
+  if (broken.length > 0 && args.length === 0) {
+    throw new Problem("The snapshot is unchanged. If users are meant to lose these, add `-- --allow-breaks`.");
+  }
+  writeSnapshot(surface);
+  console.log(snapshotFile);
+  return 0;
+}
