@@ -88,6 +88,7 @@ async function askToRunAsRoot(commands: Command[]): Promise<Command[]> {
   const quote = (word: string): string => (/^[\w./=+-]+$/.test(word) ? word : `'${word}'`);
   console.error(`\nThis needs root:\n\n${elevated.map((command) => `  ${command.map(quote).join(" ")}\n`).join("")}`);
 
+  if (elevator && process.env.BELAY_INSTALL_PACKAGES === "yes") return elevated;
   if (elevator && process.stdin.isTTY) {
     const terminal = createInterface({ input: process.stdin, output: process.stderr });
     const answer = await terminal.question("Run it now? [y/N] ").catch(() => "");
