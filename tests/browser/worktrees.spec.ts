@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { call, create, edit, expect, expectAccessible, hold, read, say } from "../support";
-import { Checkout, test } from "../support/git";
+import { Checkout, GIT_SETTINGS, test } from "../support/git";
 import { ServerStandIn } from "../support/language-servers";
 import { callLine, chat, conversation, expectEnd, send } from "./chatting";
 import { expectPlugins, lines, press, status, tab } from "./editing";
@@ -262,4 +262,22 @@ test("git's commands can be typed in the chat", async ({ page, model, repository
   await send(page, "/log 1");
   await expect(callLine(page, "/log 1")).toContainText(new RegExp(`${repository.id().slice(0, 7)}.*Name the shop`));
   await expectAccessible(page);
+});
+
+test("a merge asks who commits when git does not know, and goes on", async ({ page, world, repository, open }) => {
+  repository.commit("Prices", { "prices.txt": "rope 10\n" });
+  world.write({ [`${world.home}/.gitconfig`]: `${GIT_SETTINGS}[user]\nuseConfigOnly = true\n` });
+  await open();
+  await button(chat(page), "New session in a worktree").click();
+  await startSession(page, "prices");
+  checkoutOf(repository, "prices").write({ "prices.txt": "rope 12\n" });
+  await runCommand(page, "Show Worktrees");
+  await act(page, "prices", "Merge");
+  await dialog(page).getByLabel("Commit message").fill("Raise the price");
+  await press(page, "Enter");
+  await dialog(page).getByLabel("Name").fill("Ada");
+  await dialog(page).getByLabel("Email").fill("ada@example.invalid");
+  await press(page, "Enter");
+  await expect.poll(() => repository.read("prices.txt")).toBe("rope 12\n");
+  expect(repository.git("log", "-1", "--format=%an: %s", "prices")).toBe("Ada: Raise the price");
 });

@@ -1,4 +1,5 @@
 import { Fragment, type MouseEvent, type ReactNode, useRef, useState } from "react";
+import { keysOf } from "./bindings";
 import { ContextMenu, type ContextMenuProps } from "./ContextMenu";
 import type { Command } from "./commands";
 import { MenuItem, MenuSeparator } from "./Menu";
@@ -38,7 +39,7 @@ export function CommandMenu({
           <Fragment key={group[0]?.id}>
             {index > 0 && <MenuSeparator />}
             {group.map((command) => (
-              <MenuItem key={command.id} keys={command.keys} onSelect={() => (chosen.current = command)}>
+              <MenuItem key={command.id} keys={keysOf(command)} onSelect={() => (chosen.current = command)}>
                 {command.title}
               </MenuItem>
             ))}

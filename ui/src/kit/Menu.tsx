@@ -1,7 +1,7 @@
 import * as Primitive from "@radix-ui/react-dropdown-menu";
 import { Check, type LucideIcon } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { formatKeys } from "./keys";
+import { type Hinted, KeysHint } from "./KeysHint";
 import styles from "./Menu.module.css";
 
 export interface MenuProps {
@@ -25,13 +25,12 @@ export function Menu({ trigger, align = "start", onOpenChange, children }: MenuP
   );
 }
 
-export interface MenuItemProps {
+export interface MenuItemProps extends Hinted {
   onSelect(): void;
   icon?: LucideIcon;
   /** When given, the item has a tick or the room for one. */
   checked?: boolean;
   disabled?: boolean;
-  keys?: string;
   detail?: ReactNode;
   children: ReactNode;
 }
@@ -42,6 +41,7 @@ export function MenuItem({
   checked,
   disabled,
   keys,
+  keysOf,
   detail,
   children,
 }: MenuItemProps): ReactNode {
@@ -52,11 +52,7 @@ export function MenuItem({
       {(Icon || checked !== undefined) && <span className={styles.mark}>{Mark && <Mark size={14} aria-hidden />}</span>}
       <span className={styles.text}>{children}</span>
       {detail && <span className={styles.detail}>{detail}</span>}
-      {keys && (
-        <span className={styles.detail} aria-hidden>
-          {formatKeys(keys)}
-        </span>
-      )}
+      <KeysHint className={styles.detail} keys={keys} keysOf={keysOf} aria-hidden />
     </Item>
   );
 }

@@ -22,6 +22,11 @@ export function openSection(id: string): void {
   writeStored(keyOf(id), true);
 }
 
+/** For one that is folded at first. */
+export function useSectionOpen(id: string): boolean {
+  return useStored(keyOf(id), false)[0];
+}
+
 /** A part of a sidebar's view that folds. Its content is mounted only while it is open. */
 export function SideSection(props: SideSectionProps): ReactNode {
   const { id, title, count, actions, openAtFirst = false, fills = false, children } = props;

@@ -1,16 +1,15 @@
 import * as Primitive from "@radix-ui/react-tooltip";
 import type { ReactElement, ReactNode } from "react";
-import { formatKeys } from "./keys";
+import { type Hinted, KeysHint } from "./KeysHint";
 import styles from "./Tooltip.module.css";
 
-export interface TooltipProps {
+export interface TooltipProps extends Hinted {
   label: ReactNode;
-  keys?: string;
   side?: "top" | "right" | "bottom" | "left";
   children: ReactElement;
 }
 
-export function Tooltip({ label, keys, side = "bottom", children }: TooltipProps): ReactNode {
+export function Tooltip({ label, keys, keysOf, side = "bottom", children }: TooltipProps): ReactNode {
   return (
     <Primitive.Provider delayDuration={500} disableHoverableContent>
       <Primitive.Root>
@@ -21,7 +20,7 @@ export function Tooltip({ label, keys, side = "bottom", children }: TooltipProps
         <Primitive.Portal container={document.getElementById("overlays")}>
           <Primitive.Content className={styles.tooltip} side={side} sideOffset={6} collisionPadding={8}>
             {label}
-            {keys && <span className={styles.keys}>{formatKeys(keys)}</span>}
+            <KeysHint className={styles.keys} keys={keys} keysOf={keysOf} />
           </Primitive.Content>
         </Primitive.Portal>
       </Primitive.Root>

@@ -3,9 +3,9 @@ import { useEffect, useLayoutEffect, useRef, useState } from "react";
 export interface Command {
   id: string;
   title: string;
-  /** Such as "Mod+Shift+P". A key without Mod, Ctrl or Alt is not taken from a text field. */
+  /** Keys come from `defaultKeys.ts`. These are for an item that only a menu has, or stand in for the default just now. */
   keys?: string;
-  /** Its keys are only shown: the editor binds them itself, so that they mean nothing elsewhere. */
+  /** Its view takes the keys itself, so that they mean nothing elsewhere. */
   ownKeys?: boolean;
   /** A held key runs it again and again. By default it runs once. */
   repeats?: boolean;
@@ -16,6 +16,7 @@ export interface Command {
 
 const sources = new Set<{ current: Command[] }>();
 const listeners = new Set<() => void>();
+const seen = new Map<string, Pick<Command, "id" | "title" | "ownKeys">>();
 
 /** Offers commands to Spotlight and the keymap while the component is mounted. The list need not be memoised. */
 export function useCommands(commands: Command[]): void {
@@ -28,6 +29,7 @@ export function useCommands(commands: Command[]): void {
     return () => void sources.delete(latest);
   }, []);
   useEffect(() => {
+    for (const { id, title, ownKeys } of commands) if (!seen.has(id)) seen.set(id, { id, title, ownKeys });
     for (const listener of listeners) listener();
   });
 }
@@ -36,6 +38,11 @@ export function useCommands(commands: Command[]): void {
 export function currentCommands(): Command[] {
   const all = [...sources].flatMap((source) => source.current);
   return [...new Map(all.map((command) => [command.id, command])).values()];
+}
+
+/** Every command that has been offered since the page loaded, under its first title. */
+export function seenCommands(): Pick<Command, "id" | "title" | "ownKeys">[] {
+  return [...seen.values()];
 }
 
 /** The commands there were when the component mounted, and any that come later. None goes, as some go with the focus. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatKeys, matchesKeys } from "./keys";
+import { areTyping, formatKeys, keysOfPress, matchesKeys, readKeys } from "./keys";
 
 const press = (key, code, modifiers = {}) => ({
   key,
@@ -33,4 +33,33 @@ test("the key left of 1 is the backquote, whatever it types", () => {
   expect(matchesKeys("Ctrl+Shift+`", press("~", "Backquote", { ctrlKey: true, shiftKey: true }), false)).toBe(true);
   expect(matchesKeys("Ctrl+`", press("Dead", "Backquote", { ctrlKey: true }), true)).toBe(true);
   expect(matchesKeys("Ctrl+`", press("~", "Backquote", { ctrlKey: true, shiftKey: true }), false)).toBe(false);
+});
+
+test.each([
+  ["Mod+Shift+[", press("{", "BracketLeft", { ctrlKey: true, shiftKey: true }), false],
+  ["Mod+Shift+7", press("/", "Digit7", { ctrlKey: true, shiftKey: true }), false],
+  ["Mod+Shift+Space", press(" ", "Space", { ctrlKey: true, shiftKey: true }), false],
+  ["Mod+Plus", press("+", "NumpadAdd", { ctrlKey: true }), false],
+  ["Mod+S", press("ы", "KeyS", { ctrlKey: true }), false],
+  ["Mod+Alt+/", press("÷", "Slash", { metaKey: true, altKey: true }), true],
+  ["Ctrl+Mod+ArrowLeft", press("ArrowLeft", "ArrowLeft", { ctrlKey: true, metaKey: true }), true],
+])("a press that is recorded as %s matches it", (keys, pressed, mac) => {
+  expect(keysOfPress(pressed, mac)).toBe(keys);
+  expect(matchesKeys(keys, pressed, mac)).toBe(true);
+});
+
+test("a modifier alone and the Windows key are no keys", () => {
+  expect(keysOfPress(press("Control", "ControlLeft", { ctrlKey: true }), false)).toBeNull();
+  expect(keysOfPress(press("e", "KeyE", { metaKey: true }), false)).toBeNull();
+});
+
+test("written keys are read in any case and order, and nonsense is not", () => {
+  expect(readKeys("shift+ctrl+p", false)).toBe("Mod+Shift+P");
+  expect(readKeys(" cmd+k  ctrl+left ", true)).toBe("Mod+K Ctrl+ArrowLeft");
+  expect(readKeys("", false)).toBe("");
+  for (const text of ["Hyper+P", "Ctrl+", "Ctrl+Banana", "A B C", "constructor+A"]) expect(readKeys(text)).toBeNull();
+});
+
+test("keys type unless they have a modifier or are a function key", () => {
+  expect(["F", "Shift+F", "Enter", "F2", "Shift+F2", "Alt+F"].filter(areTyping)).toEqual(["F", "Shift+F", "Enter"]);
 });

@@ -4,6 +4,7 @@ import {
   connectModel,
   EditorSettingsHost,
   hasModel,
+  KeysHost,
   LocalActivity,
   ModelDialogs,
   ModelOffers,
@@ -39,13 +40,14 @@ export function App(): ReactNode {
     {
       id: "spotlight.commands",
       title: "Show All Commands",
-      keys: "Mod+Shift+P",
       overTerminal: true,
       run: () => openSpotlight(">"),
     },
-    { id: "workspace.open", title: "Open Folder…", keys: "Mod+O", run: () => chooseFolder() },
+    { id: "workspace.open", title: "Open Folder…", run: () => chooseFolder() },
     ...(isDesktop ? [{ id: "workspace.openPath", title: "Open Folder by Path…", run: chooseFolderByPath }] : []),
-    { id: "app.tour", title: "Take the Tour", run: startTour },
+    ...(screen.kind === "workbench" && screen.workspace.tour
+      ? []
+      : [{ id: "app.tour", title: "Take the Tour", run: startTour }]),
     { id: "app.reload", title: "Reload Window", run: () => flushStored().then(() => location.reload()) },
     ...THEMES.map(([theme, name]) => ({
       id: `theme.${theme}`,
@@ -70,6 +72,7 @@ export function App(): ReactNode {
       {purpose && <FolderDialog purpose={purpose} onClose={() => useFolderDialog.setState({ purpose: null })} />}
       <ModelDialogs />
       <EditorSettingsHost />
+      <KeysHost />
       <Toasts />
     </div>
   );
@@ -78,7 +81,7 @@ export function App(): ReactNode {
 function WelcomeScreen({ failure }: { failure: WireError | null }): ReactNode {
   const { settings } = useSettings();
 
-  useCommands([{ id: "models.connect", title: "Connect a Model…", keys: "Mod+,", run: connectModel }]);
+  useCommands([{ id: "settings.open", title: "Open Model Settings…", run: connectModel }]);
   useEffect(() => {
     document.title = "Belay";
   }, []);

@@ -85,7 +85,7 @@ export function BottomPanel({ workspace, layout, model, onOpenFile }: BottomPane
           label={panelTall ? "Restore the panel's size" : "Maximise the panel"}
           onClick={toggleHeight}
         />
-        <IconButton icon={X} label="Hide the panel" keys="Mod+J" onClick={model.hide} />
+        <IconButton icon={X} label="Hide the panel" keysOf="view.panel" onClick={model.hide} />
       </div>
       <div
         ref={model.room}

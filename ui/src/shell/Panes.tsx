@@ -1,5 +1,6 @@
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { Group, Panel, type PanelImperativeHandle, Separator, usePanelCallbackRef } from "react-resizable-panels";
+import { useSectionOpen } from "../kit/SideSection";
 import { changeLayout, type Layout } from "./layout";
 import styles from "./Panes.module.css";
 
@@ -35,8 +36,10 @@ export function Panes({ layout, sidebar, centre, panel, chat }: PanesProps): Rea
   const [sidebarPanel, setSidebarPanel] = useSize(sidebarOpen, sidebarWidth);
   const [chatPanel, setChatPanel] = useSize(chatOpen, chatWidth);
 
-  // Source Control has sections down to its foot, and raises the most toasts.
-  const keptClear = sidebarOpen && !chatWide && layout.view === "source-control" ? sidebarWidth : 0;
+  // Toasts would cover the sections at the sidebar's foot.
+  const unfolded = useSectionOpen("timeline");
+  const hasFoot = layout.view === "source-control" || (layout.view === "explorer" && unfolded);
+  const keptClear = sidebarOpen && !chatWide && hasFoot ? sidebarWidth : 0;
   useLayoutEffect(() => document.documentElement.style.setProperty("--toasts-beside", `${keptClear}px`), [keptClear]);
 
   function rememberSizes(): void {

@@ -4,6 +4,7 @@ import type { Repository } from "../api";
 import type { Sessions } from "../features/sessions";
 import { countChanges } from "../features/source-control";
 import { IconButton } from "../kit/Button";
+import type { BoundId } from "../kit/defaultKeys";
 import { countOf } from "../kit/format";
 import { useRepository } from "../kit/repository";
 import { type Layout, type SideView, showView, sidebarShows, toggleSidebar } from "./layout";
@@ -44,14 +45,14 @@ export function Rail({ layout, sessions, onOpenSettings }: RailProps): ReactNode
   const changes = useMemo(() => changesOf(repository), [repository]);
   const look = { className: styles.railButton, size: 18, tooltipSide: "right" } as const;
 
-  function button(view: SideView, icon: LucideIcon, label: string, keys: string, need: Need | null): ReactNode {
+  function button(view: SideView, icon: LucideIcon, label: string, command: BoundId, need: Need | null): ReactNode {
     const shown = sidebarShows(layout) && layout.view === view;
     return (
       <IconButton
         {...look}
         icon={icon}
         label={label}
-        keys={keys}
+        keysOf={command}
         aria-pressed={shown}
         aria-describedby={need ? `${needId}-${view}` : undefined}
         onClick={() => (shown ? toggleSidebar() : view === "search" ? openSearch() : showView(view))}
@@ -74,12 +75,12 @@ export function Rail({ layout, sessions, onOpenSettings }: RailProps): ReactNode
 
   return (
     <nav className={styles.rail} aria-label="Views">
-      {button("explorer", Files, "Explorer", "Mod+Shift+E", null)}
-      {button("search", Search, "Search", "Mod+Shift+F", null)}
-      {button("source-control", GitBranch, "Source Control", "Ctrl+Shift+G", changes)}
-      {button("sessions", MessagesSquare, "Sessions", "Mod+Shift+Y", needOf(sessions))}
-      {button("database", Database, "Database", "Mod+Shift+D", null)}
-      <IconButton {...look} icon={Settings} label="Settings" keys="Mod+," onClick={() => onOpenSettings()} />
+      {button("explorer", Files, "Explorer", "view.explorer", null)}
+      {button("search", Search, "Search", "view.search", null)}
+      {button("source-control", GitBranch, "Source Control", "view.sourceControl", changes)}
+      {button("sessions", MessagesSquare, "Sessions", "view.sessions", needOf(sessions))}
+      {button("database", Database, "Database", "view.database", null)}
+      <IconButton {...look} icon={Settings} label="Settings" keysOf="settings.open" onClick={() => onOpenSettings()} />
     </nav>
   );
 }

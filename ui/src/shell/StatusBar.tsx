@@ -6,8 +6,10 @@ import { ProblemsItem, ServerItem } from "../features/language";
 import { LocalModelItem, McpItem, SandboxItem, type SettingsSection } from "../features/settings";
 import { ActivityItem } from "../features/source-control";
 import { countOf } from "../kit/format";
+import { formatKeys, keysOfPress } from "../kit/keys";
 import { Spinner } from "../kit/states";
 import { Tooltip } from "../kit/Tooltip";
+import { useFirstKey } from "./keymap";
 import { openSpotlight } from "./spotlight/Spotlight";
 import styles from "./Workbench.module.css";
 
@@ -30,6 +32,17 @@ function describe(coverage: Coverage): { text: string; detail: string } {
     case "failed":
       return { text: "The copy for Undo failed", detail: `${coverage.error.message} ${coverage.error.hint}` };
   }
+}
+
+function FirstKeyItem(): ReactNode {
+  const { first } = useFirstKey();
+  return (
+    first && (
+      <span className={styles.statusItem} role="status">
+        {formatKeys(keysOfPress(first) ?? "")} was pressed. Waiting for the second key…
+      </span>
+    )
+  );
 }
 
 interface StatusBarProps {
@@ -76,6 +89,7 @@ export function StatusBar({
           {countOf(runningJobs, "job")} running
         </button>
       )}
+      <FirstKeyItem />
       <ActivityItem className={styles.statusItem} />
       <LocalModelItem className={styles.statusItem} />
       <McpItem workspace={workspace} className={styles.statusItem} onOpenSettings={() => onOpenSettings("mcp")} />

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { call, isDesktop, type RecentWorkspace, type WorkspaceInfo } from "../api";
 import { BranchPicker, WorkspaceBranch } from "../features/source-control";
 import { IconButton } from "../kit/Button";
-import { formatKeys } from "../kit/keys";
+import { KeysHint } from "../kit/KeysHint";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../kit/Menu";
 import { showError } from "../kit/toast";
 import { chooseFolder, chooseFolderByPath } from "./folders";
@@ -32,27 +32,27 @@ export function TopBar({ workspace, layout, onTogglePanel }: TopBarProps): React
       <button type="button" className={styles.spotlight} aria-haspopup="dialog" onClick={() => openSpotlight("")}>
         <Search size={14} aria-hidden />
         <span className={styles.clipped}>Files, symbols, commands, sessions</span>
-        <span className={styles.keys}>{formatKeys("Mod+P")}</span>
+        <KeysHint className={styles.keys} keysOf="spotlight.files" />
       </button>
       <div className={styles.toggles}>
         <IconButton
           icon={PanelLeft}
           label="Toggle sidebar"
-          keys="Mod+B"
+          keysOf="view.sidebar"
           aria-pressed={sidebarShows(layout)}
           onClick={toggleSidebar}
         />
         <IconButton
           icon={PanelBottom}
           label="Toggle panel"
-          keys="Mod+J"
+          keysOf="view.panel"
           aria-pressed={panelShows(layout)}
           onClick={onTogglePanel}
         />
         <IconButton
           icon={PanelRight}
           label="Toggle chat"
-          keys="Mod+Alt+B"
+          keysOf="view.chat"
           aria-pressed={layout.chatOpen}
           onClick={toggleChat}
         />
@@ -75,7 +75,7 @@ function Switcher({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
         </button>
       }
     >
-      <MenuItem icon={FolderOpen} keys="Mod+O" onSelect={() => chooseFolder().catch(showError)}>
+      <MenuItem icon={FolderOpen} keysOf="workspace.open" onSelect={() => chooseFolder().catch(showError)}>
         Open Folder…
       </MenuItem>
       {isDesktop && (

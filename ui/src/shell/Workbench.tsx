@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
-import { isDesktop, type Session, type WorkspaceInfo } from "../api";
+import type { Session, WorkspaceInfo } from "../api";
 import { ChangesHost } from "../features/changes";
 import { addSelectionToComposer, appendToComposer, Chat, focusComposer, seekInChat } from "../features/chat";
 import { DatabaseHost, DatabaseSidebar, isDatabaseTab } from "../features/database";
@@ -18,7 +18,7 @@ import {
 import { SearchView } from "../features/search";
 import { canFork, forkSession, SessionsHost, SessionsSidebar, useAttention, useSessions } from "../features/sessions";
 import { connectModel, HugeFolderDialog, TrustBanner, toggleSharing, useSettings } from "../features/settings";
-import { LOG_TAB, SourceControlHost, SourceControlSidebar } from "../features/source-control";
+import { askIdentity, LOG_TAB, SourceControlHost, SourceControlSidebar } from "../features/source-control";
 import { showTimelineOf, Timeline } from "../features/timeline";
 import { TourBanner } from "../features/welcome";
 import {
@@ -58,6 +58,7 @@ import { Panes } from "./Panes";
 import { Rail } from "./Rail";
 import { StatusBar } from "./StatusBar";
 import { SESSION_KEY } from "./session";
+import { settingsCommands } from "./settingsCommands";
 import { focusView, openSearchIn, revealView, SIDEBAR_COMMANDS } from "./sidebar";
 import { openSpotlight, Spotlight } from "./spotlight/Spotlight";
 import { TopBar } from "./TopBar";
@@ -145,6 +146,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
     onShowSourceControl: () => showView("source-control"),
     onOpenWorkspace: openWorkspace,
     onOpenSettings: () => actions.openSettings("git"),
+    askIdentity,
     onRemoved: (folder) => actions.followDeletion([folder]),
   };
 
@@ -175,23 +177,20 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
   );
 
   useCommands([
-    { id: "spotlight.files", title: "Go to File…", keys: "Mod+P", run: () => openSpotlight("") },
+    { id: "spotlight.files", title: "Go to File…", run: () => openSpotlight("") },
     ...(activePath
       ? [
-          { id: "spotlight.line", title: "Go to Line…", keys: "Ctrl+G", run: () => openSpotlight(":") },
+          { id: "spotlight.line", title: "Go to Line…", run: () => openSpotlight(":") },
           {
             id: "spotlight.fileSymbols",
             title: "Go to Symbol in File…",
-            keys: "Mod+Shift+O",
             run: () => openSpotlight("@"),
           },
         ]
       : []),
-    // A browser keeps Ctrl+T.
     {
       id: "spotlight.symbols",
       title: "Go to Symbol in Workspace…",
-      keys: isDesktop ? "Mod+T" : "Alt+T",
       run: () => openSpotlight("#"),
     },
     { id: "spotlight.history", title: "Search History in This Workspace…", run: () => openSpotlight("? ") },
@@ -199,7 +198,6 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
     {
       id: "chat.focus",
       title: "Ask the Agent, with the Selection",
-      keys: "Mod+L",
       // With nothing selected, Ctrl+L is the shell's own.
       get overTerminal() {
         return focusedTerminalSelection() !== null;
@@ -212,52 +210,17 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
     ...(needing
       ? [{ id: "session.needing", title: "Go to a Session That Needs You", run: () => showSession(needing.id) }]
       : []),
-    { id: "session.new", title: "New Session", keys: "Mod+Alt+N", overTerminal: true, run: () => showSession(null) },
+    { id: "session.new", title: "New Session", overTerminal: true, run: () => showSession(null) },
     ...SIDEBAR_COMMANDS,
-    { id: "view.sidebar", title: "Toggle Sidebar", keys: "Mod+B", run: toggleSidebar },
-    { id: "view.chat", title: "Toggle Chat", keys: "Mod+Alt+B", overTerminal: true, run: toggleChat },
+    { id: "view.sidebar", title: "Toggle Sidebar", run: toggleSidebar },
+    { id: "view.chat", title: "Toggle Chat", overTerminal: true, run: toggleChat },
     { id: "view.wideChat", title: layout.chatWide ? "Narrow the Chat" : "Widen the Chat", run: toggleWideChat },
     { id: "view.reset", title: "Reset the Layout", run: resetLayout },
-    {
-      id: "settings.open",
-      title: "Open Settings",
-      keys: "Mod+,",
-      overTerminal: true,
-      run: () => actions.openSettings(),
-    },
-    { id: "settings.model", title: "Models: Providers, Keys and Limits", run: openModelSettings },
-    {
-      id: "settings.editor",
-      title: "Editor Settings: Font, Wrap, Vim and Auto-Save",
-      run: () => actions.openSettings("editor"),
-    },
-    {
-      id: "settings.reach",
-      title: "Web and Browser Settings: Search Key and Sidecars",
-      run: () => actions.openSettings("reach"),
-    },
-    { id: "settings.external", title: "Set Up External Agents", run: () => actions.openSettings("external") },
-    { id: "settings.skills", title: "Show Skills", run: () => actions.openSettings("skills") },
-    {
-      id: "settings.general",
-      title: "General Settings: Theme and Notifications",
-      run: () => actions.openSettings("general"),
-    },
-    {
-      id: "settings.autonomy",
-      title: "Edit Approval Rules and the Sandbox",
-      run: () => actions.openSettings("autonomy"),
-    },
-    { id: "settings.git", title: "Git Settings: Worktrees and Shared Lineage", run: worktrees.onOpenSettings },
+    ...settingsCommands(actions.openSettings),
     { id: "lineage.share", title: "Lineage: Toggle Sharing in .orgtrack", run: () => toggleSharing(path) },
     { id: "agents.open", title: "Open Agents", run: actions.openAgents },
-    {
-      id: "settings.history",
-      title: "Undo History: Size, Pruning and Coverage",
-      run: () => actions.openSettings("history"),
-    },
     workspace.tour
-      ? { id: "app.tour", title: "Leave the Tour", run: leaveTour }
+      ? { id: "workspace.close", title: "Leave the Tour", run: leaveTour }
       : { id: "workspace.close", title: "Close Folder", run: closeWorkspace },
   ]);
 

@@ -45,15 +45,14 @@ function focusSessions(): void {
 const overTerminal = true;
 
 export const SIDEBAR_COMMANDS: Command[] = [
-  { id: "view.explorer", title: "Show Explorer", keys: "Mod+Shift+E", overTerminal, run: () => focusView("explorer") },
-  { id: "view.search", title: "Search in Files", keys: "Mod+Shift+F", overTerminal, run: () => openSearch() },
-  { id: "view.replace", title: "Replace in Files", keys: "Mod+Shift+H", overTerminal, run: () => openSearch(true) },
+  { id: "view.explorer", title: "Show Explorer", overTerminal, run: () => focusView("explorer") },
+  { id: "view.search", title: "Search in Files", overTerminal, run: () => openSearch() },
+  { id: "view.replace", title: "Replace in Files", overTerminal, run: () => openSearch(true) },
   {
     id: "view.sourceControl",
     title: "Show Source Control",
-    keys: "Ctrl+Shift+G",
     overTerminal,
     run: focusCommitMessage,
   },
-  { id: "view.sessions", title: "Show Sessions", keys: "Mod+Shift+Y", overTerminal, run: focusSessions },
+  { id: "view.sessions", title: "Show Sessions", overTerminal, run: focusSessions },
 ];

@@ -1,11 +1,11 @@
 import { isDesktop, type Notice, onConnection, onNotice } from "../api";
 import { reloadSettings } from "../features/settings";
 import { flushStored } from "../kit/stored";
-import { showWireError } from "../kit/toast";
+import { showError, showWireError } from "../kit/toast";
 import { useConnection } from "./Banners";
-import { onKeyDown } from "./keymap";
+import { followKeys } from "./keymap";
 import { followTheme } from "./theme";
-import { openFirstScreen, refreshWorkspace, reopenWorkspace, setCoverage, useScreen } from "./workspace";
+import { openFirstScreen, openLaunched, refreshWorkspace, reopenWorkspace, setCoverage, useScreen } from "./workspace";
 
 function hear(notice: Notice): void {
   if (notice.type === "problem") showWireError(notice.error);
@@ -14,6 +14,7 @@ function hear(notice: Notice): void {
     refreshWorkspace();
   } else if (notice.type === "coverage") setCoverage(notice.workspace, notice.coverage);
   else if (notice.type === "files_changed") refreshWorkspace();
+  else if (notice.type === "launched" && notice.workspace !== null) openLaunched(notice.workspace).catch(showError);
   else if (notice.type === "lagged") {
     reloadSettings();
     void flushStored();
@@ -41,7 +42,7 @@ export function start(): void {
   followTheme();
   onNotice(hear);
   onConnection((connection) => useConnection.setState({ connection }));
-  addEventListener("keydown", onKeyDown);
+  followKeys();
   addEventListener("dragover", refuseStrayFiles);
   addEventListener("drop", refuseStrayFiles);
   if (isDesktop) addEventListener("contextmenu", keepMenuForText);

@@ -76,13 +76,12 @@ export function usePanel(workspace: string, layout: Layout, worktrees: SessionFo
   const step = (by: number): void => withTerminals(() => terminals.step(by, true));
 
   const commands: Command[] = [
-    { id: "view.panel", title: "Toggle Panel", keys: "Mod+J", overTerminal: true, run: toggle },
-    { id: "terminal.toggle", title: "Toggle Terminal", keys: "Ctrl+`", overTerminal: true, run: toggleTerminal },
-    { id: "terminal.new", title: "New Terminal", keys: "Ctrl+Shift+`", overTerminal: true, run: open },
+    { id: "view.panel", title: "Toggle Panel", overTerminal: true, run: toggle },
+    { id: "terminal.toggle", title: "Toggle Terminal", overTerminal: true, run: toggleTerminal },
+    { id: "terminal.new", title: "New Terminal", overTerminal: true, run: open },
     {
       id: "view.problems",
       title: "Show Problems",
-      keys: "Mod+Shift+M",
       overTerminal: true,
       run: () => show("problems"),
     },

@@ -111,6 +111,17 @@ export async function openFirstScreen(): Promise<void> {
   }
 }
 
+/** A second launch named this folder, which Belay now counts as the one that it started with. */
+export async function openLaunched(path: string): Promise<void> {
+  startedWith = path;
+  try {
+    await openWorkspace(path);
+  } finally {
+    // The folder may have been open already, or may not open. A reload still comes back to what is shown.
+    remember(currentWorkspace()?.path ?? null);
+  }
+}
+
 export async function startTour(): Promise<void> {
   const { workspace, prompt } = await call("app.tour", {});
   await openWorkspace(workspace, () => {

@@ -9,8 +9,6 @@ import { AgentText, type AgentTextHandle } from "./AgentText";
 import { editItem, type Item } from "./drafts";
 import { Preview } from "./Preview";
 
-export const SAVE_KEYS = "Mod+S";
-
 /** A half-typed key is an error, so the check waits for a pause. */
 const CHECK_AFTER_MS = 200;
 

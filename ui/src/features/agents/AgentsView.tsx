@@ -6,7 +6,7 @@ import { ErrorState, Loading } from "../../kit/states";
 import { useStored } from "../../kit/stored";
 import { showError, showToast } from "../../kit/toast";
 import { AgentList } from "./AgentList";
-import { AgentPane, SAVE_KEYS } from "./AgentPane";
+import { AgentPane } from "./AgentPane";
 import styles from "./Agents.module.css";
 import { DeleteDialog, NameDialog } from "./dialogs";
 import { dropDraft, type Item, putDraft, rebaseDraft, toItems, useDrafts } from "./drafts";
@@ -67,7 +67,7 @@ export function AgentsView({ workspace, active }: AgentsViewProps): ReactNode {
     commands.push({ id: "agents.delete", title: "Agents: Delete…", run: () => setQuestion("delete") });
   if (item?.draft) {
     commands.push(
-      { id: "agents.save", title: "Agents: Save", keys: SAVE_KEYS, run: save },
+      { id: "agents.save", title: "Agents: Save", run: save },
       { id: "agents.discard", title: "Agents: Discard the Unsaved Text", run: discard },
     );
   }

@@ -3,10 +3,6 @@ import type { AnswerApproval, Attachment, Job, Steering } from "../../api";
 import type { PromptText } from "./transcript/prompts";
 import type { Round } from "./transcript/transcript";
 
-export const ALLOW_KEYS = "Mod+Enter";
-export const ALWAYS_KEYS = "Mod+Alt+Enter";
-export const DENY_KEYS = "Mod+Shift+Enter";
-
 export type Decision = Pick<AnswerApproval, "allow" | "always" | "values" | "answers">;
 
 /** An earlier prompt that is being rewritten. */

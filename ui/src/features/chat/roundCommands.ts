@@ -23,7 +23,7 @@ export function roundCommands(transcript: Transcript, actions: Actions, show: (r
 }
 
 function meanwhile(round: Round, actions: Actions): Command[] {
-  const commands: Command[] = [{ id: "chat.stop", title: "Chat: Stop the round", keys: "Escape", run: actions.stop }];
+  const commands: Command[] = [{ id: "chat.stop", title: "Chat: Stop the round", run: actions.stop }];
   const queued = round.queued.at(-1);
   if (queued) {
     commands.push({

@@ -41,7 +41,7 @@ export function DatabaseHost({ workspace, ...around }: DatabaseShell & { workspa
   });
 
   useCommands([
-    { id: "view.database", title: "Show Database", keys: "Mod+Shift+D", run: () => showSidebar("connections") },
+    { id: "view.database", title: "Show Database", run: () => showSidebar("connections") },
     { id: "database.add", title: "Add Database Connection…", run: addConnection },
     { id: "database.scan", title: "Database: Scan Folder…", run: () => showDialog({ kind: "scan" }) },
     { id: "database.open", title: "Database: Open File…", run: chooseDatabaseFile },

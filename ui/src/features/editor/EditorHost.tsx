@@ -46,7 +46,7 @@ export function EditorHost({ workspace, files, active, onClose, onOpenFile }: Ed
 
   const mode = useMode(pane, path);
   useCommands([
-    { id: "file.saveAll", title: "Save All", keys: "Mod+Alt+S", run: saveAll },
+    { id: "file.saveAll", title: "Save All", run: saveAll },
     ...(file && ready ? fileCommands(file, pane, mode) : []),
     ...(view ? textCommands(view, readOnly) : []),
   ]);

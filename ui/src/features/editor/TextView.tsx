@@ -1,11 +1,10 @@
 import { searchPanelOpen } from "@codemirror/search";
 import { EditorSelection, type StateEffect, type Text } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorView } from "@codemirror/view";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import styles from "./Editor.module.css";
 import { FindBar } from "./find/FindBar";
 import { focusUnlessInDialog } from "./lateFocus";
-import { previewKind, setMode } from "./modes";
 import type { OpenFile } from "./OpenFile";
 import { useSummaries } from "./openFiles";
 import { findPlace, notePlace, type Point } from "./places";
@@ -14,7 +13,6 @@ import { saveAll, saveOnLeaving, saveOrAsk } from "./saving";
 import { setupOf } from "./setup";
 import { shell } from "./shell";
 import { TextMenu, useTextMenu } from "./TextMenu";
-import { binding } from "./view/actions";
 import { showCollisions } from "./view/collisions";
 import { aids, basicExtensions } from "./view/extensions";
 import { type PaneActions, paneActions } from "./view/paneActions";
@@ -59,10 +57,6 @@ function sheetOf(file: OpenFile, shared: SharedText, pane: string): Sheet {
   if (known) return known;
   const { path, text } = file;
   const place = findPlace(path, pane);
-  const showBoth = binding("Mod+K V", () => {
-    setMode(pane, path, "both");
-    return true;
-  });
   const sheet = shared.add(pane, {
     selection: place && EditorSelection.single(positionOf(text, place.anchor), positionOf(text, place.head)),
     extensions: [
@@ -70,7 +64,6 @@ function sheetOf(file: OpenFile, shared: SharedText, pane: string): Sheet {
       setupOf(file).extension,
       aids,
       paneActions.of(actionsOf(file, pane)),
-      previewKind(path) ? keymap.of([showBoth]) : [],
     ],
   });
   if (place && place.top > 1) {

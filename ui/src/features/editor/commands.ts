@@ -1,6 +1,5 @@
 import type { EditorView } from "@codemirror/view";
 import type { Command } from "../../kit/commands";
-import { isMac } from "../../kit/keys";
 import { openFind } from "./find/find";
 import { indentationChoices } from "./indentationChoices";
 import { type Mode, previewKind, setMode } from "./modes";
@@ -12,7 +11,7 @@ import { ACTIONS } from "./view/actions";
 export function fileCommands(file: OpenFile, pane: string, mode: Mode): Command[] {
   const show = (next: Mode) => () => setMode(pane, file.path, next);
   const commands: Command[] = [
-    { id: "file.save", title: "Save", keys: "Mod+S", run: () => saveOrAsk(file) },
+    { id: "file.save", title: "Save", run: () => saveOrAsk(file) },
     { id: "file.revert", title: "Reload File from Disk", run: () => file.revert() },
     ...indentationChoices(file)
       .flat()
@@ -29,14 +28,11 @@ export function fileCommands(file: OpenFile, pane: string, mode: Mode): Command[
       {
         id: "file.preview",
         title: "Toggle Preview",
-        keys: "Mod+Shift+V",
         run: show(mode === "preview" ? "text" : "preview"),
       },
       {
         id: "file.previewBeside",
         title: "Open Preview to the Side",
-        keys: "Mod+K V",
-        ownKeys: true,
         run: show("both"),
       },
     );
@@ -49,16 +45,14 @@ export function textCommands(view: EditorView, readOnly: boolean): Command[] {
   const replace = {
     id: "file.replace",
     title: "Replace",
-    keys: isMac ? "Mod+Alt+F" : "Mod+H",
     run: () => openFind(view, true),
   };
   return [
-    { id: "file.find", title: "Find", keys: "Mod+F", run: () => openFind(view, false) },
+    { id: "file.find", title: "Find", run: () => openFind(view, false) },
     ...(readOnly ? [] : [replace]),
-    ...ACTIONS.filter(({ edits }) => !(edits && readOnly)).map(({ id, title, keys, run }) => ({
+    ...ACTIONS.filter(({ edits }) => !(edits && readOnly)).map(({ id, title, run }) => ({
       id: `editor.${id}`,
       title,
-      keys,
       ownKeys: true,
       run() {
         view.focus();

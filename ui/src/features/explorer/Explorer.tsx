@@ -12,10 +12,11 @@ import {
 } from "react";
 import type { ChangedFile } from "../../api";
 import { Button, IconButton } from "../../kit/Button";
+import { pressedCommand } from "../../kit/bindings";
 import { CommandMenu, menuPoint } from "../../kit/CommandMenu";
 import { type Command, useCommands } from "../../kit/commands";
 import { baseName, isAbsolute, parentPath } from "../../kit/format";
-import { isMac, matchesKeys } from "../../kit/keys";
+import { isMac } from "../../kit/keys";
 import { isWithin } from "../../kit/notices";
 import { openPlace } from "../../kit/places";
 import { SidePane } from "../../kit/SidePane";
@@ -141,11 +142,10 @@ export function Explorer(props: ExplorerProps): ReactNode {
   const chosen = edited < 0 && cursor.placed ? itemsWith(rows[current]) : [];
   const commands = itemCommands(workspace, chosen, cut, doings).flat();
   const subject = chosen.length === 1 && chosen[0] ? baseName(chosen[0].path) : `${chosen.length} items`;
-  const inSpotlight = ({ id: name, title, ...rest }: Command): Command => ({
+  const inSpotlight = ({ title, ...rest }: Command): Command => ({
     ...rest,
-    id: `explorer.row.${name}`,
     title: title.startsWith("New") ? title : `Explorer: ${title}${chosen.length > 0 ? ` (${subject})` : ""}`,
-    ownKeys: true,
+    ownKeys: !title.startsWith("New"),
   });
   useCommands([
     { id: "explorer.collapse", title: "Collapse Folders in Explorer", run: () => collapse() },
@@ -186,7 +186,7 @@ export function Explorer(props: ExplorerProps): ReactNode {
     if (!row || event.target !== event.currentTarget) return;
     const { key } = event;
     const offered = itemCommands(workspace, itemsWith(row), cut, doings).flat();
-    const command = offered.find(({ keys }) => keys && matchesKeys(keys, event));
+    const command = pressedCommand(offered, event);
     const next = cursor.indexAfter(event);
     if (command) command.run();
     else if (event.ctrlKey || event.metaKey || event.altKey) return;

@@ -1,6 +1,5 @@
 import type { Command } from "../../kit/commands";
 import { copyPathCommands } from "../../kit/copyPath";
-import { isMac } from "../../kit/keys";
 import { openPlace } from "../../kit/places";
 import type { Item } from "./operations";
 import { folderOf } from "./tree";
@@ -19,8 +18,8 @@ export interface Doings {
 export function itemCommands(workspace: string, items: Item[], cut: Item[], doings: Doings): Command[][] {
   const only = items.length === 1 ? items[0] : undefined;
   const folder = folderOf(items[0]);
-  const when = (offered: unknown, id: string, title: string, run: () => void, keys?: string): Command[] =>
-    offered ? [{ id: `explorer.${id}`, title, keys, run }] : [];
+  const when = (offered: unknown, id: string, title: string, run: () => void): Command[] =>
+    offered ? [{ id: `explorer.${id}`, title, run }] : [];
   const pastes = cut.some((item) => canMove(item, folder));
   const openBeside = (): void => only && openPlace({ path: only.path }, { beside: true });
   return [
@@ -29,23 +28,20 @@ export function itemCommands(workspace: string, items: Item[], cut: Item[], doin
       ...when(items.length < 2, "newFolder", "New Folder…", () => doings.create(folder, true)),
     ],
     [
-      ...when(only && !only.folder, "beside", "Open to the Side", openBeside, "Mod+Enter"),
+      ...when(only && !only.folder, "beside", "Open to the Side", openBeside),
       ...when(only?.folder, "search", "Search in Folder", () => doings.search(folder)),
     ],
     [
-      ...when(items.length > 0, "cut", "Cut", () => doings.cut(items), "Mod+X"),
-      ...when(pastes, "paste", "Paste", () => doings.paste(folder), "Mod+V"),
+      ...when(items.length > 0, "cut", "Cut", () => doings.cut(items)),
+      ...when(pastes, "paste", "Paste", () => doings.paste(folder)),
     ],
-    copyPathCommands(workspace, items.length > 0 ? items.map(({ path }) => path) : [""]),
+    copyPathCommands(workspace, items.length > 0 ? items.map(({ path }) => path) : [""]).map((command) => ({
+      ...command,
+      id: `explorer.${command.id}`,
+    })),
     [
-      ...when(only, "rename", "Rename…", () => only && doings.rename(only), "F2"),
-      ...when(
-        items.length > 0,
-        "trash",
-        "Move to Trash…",
-        () => doings.trash(items),
-        isMac ? "Mod+Backspace" : "Delete",
-      ),
+      ...when(only, "rename", "Rename…", () => only && doings.rename(only)),
+      ...when(items.length > 0, "trash", "Move to Trash…", () => doings.trash(items)),
     ],
   ];
 }

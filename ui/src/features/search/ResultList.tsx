@@ -1,10 +1,10 @@
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from "react";
 import type { FileMatches } from "../../api";
+import { pressedCommand } from "../../kit/bindings";
 import { type Command, useCommands } from "../../kit/commands";
-import { matchesKeys } from "../../kit/keys";
 import { openPlace } from "../../kit/places";
 import { useVirtualList } from "../../kit/useVirtualList";
-import { DISMISS_KEYS, REPLACE_KEYS, ResultRow, type Row } from "./ResultRow";
+import { ResultRow, type Row } from "./ResultRow";
 import type { Search } from "./Search";
 import styles from "./Search.module.css";
 
@@ -75,15 +75,14 @@ export function ResultList({ search, files, replacing, shown }: ResultListProps)
   const dismiss = ({ file, match }: Row): void => search.dismiss(file.path, match);
   const row = rows[current];
   const own: Command[] = [];
-  if (row)
-    own.push({ id: "search.dismiss", title: "Search: Dismiss Result", keys: DISMISS_KEYS, run: () => dismiss(row) });
+  if (row) own.push({ id: "search.dismiss", title: "Search: Dismiss Result", run: () => dismiss(row) });
   if (row && replacing) {
-    own.push({ id: "search.replace", title: "Search: Replace Result", keys: REPLACE_KEYS, run: () => replace(row) });
+    own.push({ id: "search.replace", title: "Search: Replace Result", run: () => replace(row) });
   }
   const collapse = (): void => setClosed(new Set(closed.size > 0 ? [] : files.map(({ path }) => path)));
   useCommands([
-    { id: "search.next", title: "Search: Next Result", keys: "F4", repeats: true, run: () => step(1) },
-    { id: "search.previous", title: "Search: Previous Result", keys: "Shift+F4", repeats: true, run: () => step(-1) },
+    { id: "search.next", title: "Search: Next Result", repeats: true, run: () => step(1) },
+    { id: "search.previous", title: "Search: Previous Result", repeats: true, run: () => step(-1) },
     ...(shown
       ? [
           { id: "search.collapse", title: `Search: ${closed.size > 0 ? "Expand" : "Collapse"} Results`, run: collapse },
@@ -95,7 +94,7 @@ export function ResultList({ search, files, replacing, shown }: ResultListProps)
   function onKeyDown(event: KeyboardEvent): void {
     if (!row) return;
     const { key } = event;
-    const command = own.find(({ keys }) => keys && matchesKeys(keys, event));
+    const command = pressedCommand(own, event);
     const next = indexAfter(event);
     const isClosed = closed.has(row.file.path);
     if (command) command.run();

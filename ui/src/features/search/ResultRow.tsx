@@ -4,11 +4,7 @@ import type { FileMatches, TextMatch } from "../../api";
 import { IconButton } from "../../kit/Button";
 import { FileIcon } from "../../kit/FileIcon";
 import { baseName, countOf, parentPath } from "../../kit/format";
-import { isMac } from "../../kit/keys";
 import styles from "./Search.module.css";
-
-export const REPLACE_KEYS = "Shift+Enter";
-export const DISMISS_KEYS = isMac ? "Mod+Backspace" : "Delete";
 
 /** A file's row has no match. */
 export interface Row {
@@ -99,10 +95,10 @@ export function ResultRow(props: ResultRowProps): ReactNode {
             {...button(onReplace)}
             icon={Replace}
             label={match ? "Replace this" : "Replace in this file"}
-            keys={REPLACE_KEYS}
+            keysOf="search.replace"
           />
         )}
-        <IconButton {...button(onDismiss)} icon={X} label="Dismiss" keys={DISMISS_KEYS} />
+        <IconButton {...button(onDismiss)} icon={X} label="Dismiss" keysOf="search.dismiss" />
       </span>
     </div>
   );

@@ -1,24 +1,22 @@
 import { CaseSensitive, ListFilter, type LucideIcon, Regex, Replace, WholeWord } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../../kit/Button";
+import type { BoundId } from "../../kit/defaultKeys";
 import { TextInput } from "../../kit/fields";
-import { isMac } from "../../kit/keys";
 import { changeForm, type Form } from "./form";
 import styles from "./Search.module.css";
-
-const ALT = isMac ? "Mod+Alt" : "Alt";
 
 interface Toggle {
   key: "matchCase" | "wholeWord" | "regex" | "replacing" | "filtering";
   icon: LucideIcon;
   label: string;
-  keys?: string;
+  keysOf?: BoundId;
 }
 
 export const TOGGLES: Toggle[] = [
-  { key: "matchCase", icon: CaseSensitive, label: "Match case", keys: `${ALT}+C` },
-  { key: "wholeWord", icon: WholeWord, label: "Whole word", keys: `${ALT}+W` },
-  { key: "regex", icon: Regex, label: "Regular expression", keys: `${ALT}+R` },
+  { key: "matchCase", icon: CaseSensitive, label: "Match case", keysOf: "search.matchCase" },
+  { key: "wholeWord", icon: WholeWord, label: "Whole word", keysOf: "search.wholeWord" },
+  { key: "regex", icon: Regex, label: "Regular expression", keysOf: "search.regex" },
   { key: "replacing", icon: Replace, label: "Show replace" },
   { key: "filtering", icon: ListFilter, label: "Filter files" },
 ];

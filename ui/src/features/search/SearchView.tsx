@@ -2,6 +2,7 @@ import { ReplaceAll, RotateCw, Search as SearchIcon, SearchX, Square } from "luc
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import type { FileMatches } from "../../api";
 import { Button, IconButton } from "../../kit/Button";
+import { pressedCommand } from "../../kit/bindings";
 import { type Command, useCommands } from "../../kit/commands";
 import { Dialog } from "../../kit/Dialog";
 import { countOf } from "../../kit/format";
@@ -14,8 +15,6 @@ import { ResultList } from "./ResultList";
 import styles from "./Search.module.css";
 import { SearchFields, TOGGLES } from "./SearchFields";
 import { useSearch } from "./useSearch";
-
-const REPLACE_ALL_KEYS = "Mod+Alt+Enter";
 
 function amountIn(files: readonly FileMatches[]): string {
   const count = files.reduce((sum, { matches }) => sum + matches.length, 0);
@@ -37,10 +36,9 @@ export function SearchView({ workspace, shown }: { workspace: string; shown: boo
   }
 
   const commands: Command[] = [
-    ...TOGGLES.map(({ key, label, keys }) => ({
+    ...TOGGLES.map(({ key, label }) => ({
       id: `search.${key}`,
       title: `Search: ${label} (${form[key] ? "on" : "off"})`,
-      keys,
       run: () => changeForm({ [key]: !form[key] }),
     })),
     ...(form.query ? [{ id: "search.again", title: "Search: Search Again", run: () => search.restart() }] : []),
@@ -49,7 +47,6 @@ export function SearchView({ workspace, shown }: { workspace: string; shown: boo
           {
             id: "search.replaceAll",
             title: "Search: Replace All…",
-            keys: REPLACE_ALL_KEYS,
             run: () => setConfirming(true),
           },
         ]
@@ -59,7 +56,7 @@ export function SearchView({ workspace, shown }: { workspace: string; shown: boo
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
-    const command = commands.find(({ keys }) => keys && matchesKeys(keys, event));
+    const command = pressedCommand(commands, event);
     const inField = event.target instanceof HTMLInputElement;
     if (command) command.run();
     else if (inField && matchesKeys("ArrowDown", event))
@@ -114,7 +111,7 @@ export function SearchView({ workspace, shown }: { workspace: string; shown: boo
             <IconButton
               icon={ReplaceAll}
               label="Replace all"
-              keys={REPLACE_ALL_KEYS}
+              keysOf="search.replaceAll"
               disabled={!canReplace}
               onClick={() => setConfirming(true)}
             />

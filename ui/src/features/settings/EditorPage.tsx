@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type AutoSave, isDesktop, type SaveEditorSettings, type Settings } from "../../api";
+import { useWayTo } from "../../kit/bindings";
 import { formatKeys } from "../../kit/keys";
 import { Segmented } from "../../kit/Segmented";
 import { showError } from "../../kit/toast";
@@ -14,13 +15,14 @@ const AUTO_SAVES: { value: AutoSave; label: string }[] = [
   { value: "on_focus_change", label: "On leaving" },
 ];
 
-const ZOOM_KEYS = `${formatKeys("Mod+=")} and ${formatKeys("Mod+-")}`;
+const BROWSER_ZOOM_KEYS = `${formatKeys("Mod+=")} and ${formatKeys("Mod+-")}`;
 
 function save(editor: SaveEditorSettings): Promise<void> {
   return saveSettings({ editor });
 }
 
 export function EditorPage({ settings }: { settings: Settings }): ReactNode {
+  const zoomKeys = `${useWayTo("zoom.in")} and ${useWayTo("zoom.out")}`;
   const { editor } = settings;
   return (
     <>
@@ -43,13 +45,13 @@ export function EditorPage({ settings }: { settings: Settings }): ReactNode {
         {isDesktop ? (
           <NumberRow
             label="Zoom"
-            help={`Of the whole window, in percent. ${ZOOM_KEYS} change it too.`}
+            help={`Of the whole window, in percent. ${zoomKeys} change it too.`}
             {...ZOOMS}
             value={editor.zoom}
             onSave={(zoom) => save({ zoom })}
           />
         ) : (
-          <Row label="Zoom" help={`Here it is the browser's own: press ${ZOOM_KEYS}.`} selfNamed>
+          <Row label="Zoom" help={`Here it is the browser's own: press ${BROWSER_ZOOM_KEYS}.`} selfNamed>
             {() => null}
           </Row>
         )}

@@ -36,7 +36,6 @@ const COMMANDS: Command[] = [
   {
     id: "editor.wrap",
     title: "Toggle Word Wrap",
-    keys: "Alt+Z",
     run: revise(({ word_wrap }) => ({ word_wrap: !word_wrap })),
   },
   { id: "editor.minimap", title: "Toggle Minimap", run: revise(({ minimap }) => ({ minimap: !minimap })) },
@@ -70,9 +69,9 @@ const COMMANDS: Command[] = [
 
 /** A browser zooms by itself, with the same keys. */
 const ZOOM_COMMANDS: Command[] = [
-  { id: "zoom.in", title: "Zoom In", keys: "Mod+=", overTerminal: true, run: zoomBy(10) },
-  { id: "zoom.out", title: "Zoom Out", keys: "Mod+-", overTerminal: true, run: zoomBy(-10) },
-  { id: "zoom.reset", title: "Reset Zoom", keys: "Mod+0", overTerminal: true, run: revise(() => ({ zoom: 100 })) },
+  { id: "zoom.in", title: "Zoom In", overTerminal: true, run: zoomBy(10) },
+  { id: "zoom.out", title: "Zoom Out", overTerminal: true, run: zoomBy(-10) },
+  { id: "zoom.reset", title: "Reset Zoom", overTerminal: true, run: revise(() => ({ zoom: 100 })) },
 ];
 
 /** Hands the editor's settings to those that show code, zooms the window, and offers the commands for both. */

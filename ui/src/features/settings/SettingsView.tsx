@@ -7,6 +7,7 @@ import {
   GitBranch,
   Globe,
   History,
+  Keyboard,
   type LucideIcon,
   Plug,
   Shield,
@@ -21,6 +22,7 @@ import { ExternalPage } from "./external/ExternalPage";
 import { GeneralPage } from "./GeneralPage";
 import { GitPage } from "./GitPage";
 import { HistorySection } from "./HistorySection";
+import { KeysPage } from "./keys/KeysPage";
 import { McpPage } from "./mcp/McpPage";
 import { ModelsPage } from "./models/ModelsPage";
 import { ReachPage } from "./reach/ReachPage";
@@ -33,7 +35,18 @@ import type { TrustProps } from "./TrustBanner";
 const PAGE_KEY = "settings.page";
 
 export type SettingsSection =
-  "model" | "skills" | "mcp" | "reach" | "external" | "autonomy" | "history" | "git" | "editor" | "servers" | "general";
+  | "model"
+  | "skills"
+  | "mcp"
+  | "reach"
+  | "external"
+  | "autonomy"
+  | "history"
+  | "git"
+  | "editor"
+  | "keys"
+  | "servers"
+  | "general";
 
 interface PageProps extends TrustProps {
   settings: Settings;
@@ -52,6 +65,7 @@ const PAGES: Record<SettingsSection, { title: string; icon: LucideIcon; Page: Co
   history: { title: "Undo", icon: History, Page: HistorySection },
   git: { title: "Git", icon: GitBranch, Page: GitPage },
   editor: { title: "Editor", icon: Code, Page: EditorPage },
+  keys: { title: "Keys", icon: Keyboard, Page: KeysPage },
   servers: { title: "Language servers", icon: Braces, Page: ({ serversPage }) => serversPage },
   general: { title: "General", icon: SlidersHorizontal, Page: GeneralPage },
 };

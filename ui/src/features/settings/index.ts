@@ -3,6 +3,8 @@ import { onDemand } from "../../kit/onDemand";
 export { connectModel } from "./dialogs";
 export { EditorSettingsHost } from "./EditorSettingsHost";
 export { HugeFolderDialog } from "./HugeFolderDialog";
+export { KeysHost } from "./keys/KeysHost";
+export { askForKeys } from "./keys/store";
 export { LocalActivity } from "./local/LocalActivity";
 export { LocalModelItem } from "./local/LocalModelItem";
 export { ModelDialogs } from "./ModelDialogs";

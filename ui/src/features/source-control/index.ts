@@ -2,6 +2,7 @@ import { registerEditorPlugin } from "../../kit/editorPlugins";
 import { onDemand } from "../../kit/onDemand";
 
 export { ActivityItem } from "./ActivityItem";
+export { askIdentity } from "./actions/acting";
 export { focusMessage as focusCommitMessage } from "./actions/committing";
 export { BranchPicker } from "./branches/BranchPicker";
 export { SourceControlHost } from "./SourceControlHost";

@@ -61,7 +61,7 @@ export function Toolbar(props: Props): ReactNode {
     {
       id: "trajectory.filter",
       title: "Trajectory: Filter by Text",
-      keys: props.active ? "Mod+F" : undefined,
+      keys: props.active ? undefined : "",
       run: () => {
         field.current?.focus();
         field.current?.select();

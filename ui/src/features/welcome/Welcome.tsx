@@ -50,7 +50,7 @@ export function Welcome(props: WelcomeProps): ReactNode {
             <Button
               variant={needsModel ? "secondary" : "primary"}
               icon={FolderOpen}
-              keys="Mod+O"
+              keysOf="workspace.open"
               onClick={onChooseFolder}
             >
               Open Folder

@@ -8,6 +8,8 @@ export interface Host {
   onShowSourceControl(): void;
   onOpenWorkspace(folder: string): Promise<void>;
   onOpenSettings(): void;
+  /** Asks who makes commits, and tells git. False if the user declines. */
+  askIdentity(): Promise<boolean>;
   /** Its files are gone. */
   onRemoved(folder: string): void;
 }

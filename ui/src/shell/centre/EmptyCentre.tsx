@@ -1,22 +1,25 @@
 import type { ReactNode } from "react";
 import { connectModel, hasModel, ModelOffers, useSettings } from "../../features/settings";
 import { FirstSteps, Logo, TourGuide } from "../../features/welcome";
-import { formatKeys } from "../../kit/keys";
+import { keysOf, useChangedKeys } from "../../kit/bindings";
+import type { BoundId } from "../../kit/defaultKeys";
+import { KeyCaps } from "../../kit/KeyCaps";
 import { showError } from "../../kit/toast";
 import { startTour } from "../workspace";
 import styles from "./Centre.module.css";
 
-const HINTS: [string, string][] = [
-  ["Ask the agent", "Mod+L"],
-  ["Go to a file", "Mod+P"],
-  ["Show all commands", "Mod+Shift+P"],
-  ["Open a terminal", "Ctrl+`"],
-  ["Open a folder", "Mod+O"],
-  ["Settings", "Mod+,"],
+const HINTS: [string, BoundId][] = [
+  ["Ask the agent", "chat.focus"],
+  ["Go to a file", "spotlight.files"],
+  ["Show all commands", "spotlight.commands"],
+  ["Open a terminal", "terminal.toggle"],
+  ["Open a folder", "workspace.open"],
+  ["Settings", "settings.open"],
 ];
 
 export function EmptyCentre({ tour }: { tour: boolean }): ReactNode {
   const needsModel = useSettings(({ settings }) => settings !== null && !hasModel(settings));
+  useChangedKeys();
   return (
     <div className={styles.empty}>
       <div className={styles.middle}>
@@ -28,13 +31,11 @@ export function EmptyCentre({ tour }: { tour: boolean }): ReactNode {
           <>
             <Logo size={72} />
             <dl className={styles.hints}>
-              {HINTS.map(([action, keys]) => (
-                <div key={keys}>
+              {HINTS.filter(([, id]) => keysOf(id)).map(([action, id]) => (
+                <div key={id}>
                   <dt>{action}</dt>
                   <dd>
-                    {keys.split("+").map((key) => (
-                      <kbd key={key}>{formatKeys(key)}</kbd>
-                    ))}
+                    <KeyCaps keys={keysOf(id)} />
                   </dd>
                 </div>
               ))}

@@ -16,7 +16,7 @@ import { baseName, parentPath } from "../../kit/format";
 import { WorktreeBadge } from "../../kit/WorktreeBadge";
 import { placeInWorktree } from "../../kit/worktrees";
 import type { TabInPane } from "./actions";
-import { canSplit, SPLIT_KEYS } from "./commands";
+import { canSplit } from "./commands";
 import { acceptsDrag, drop, endTabDrag, leaves, startTabDrag } from "./drag";
 import { activePane, tabsOf } from "./grid";
 import { TabIcon, tabTitle } from "./TabLabel";
@@ -155,7 +155,7 @@ export function TabStrip({ model, pane, panelId, menuOf }: TabStripProps): React
           icon={Columns2}
           size={14}
           label="Split right"
-          keys={SPLIT_KEYS}
+          keysOf="pane.split.right"
           onClick={() => actions.split(pane, active, "right")}
         />
       )}

@@ -1,11 +1,11 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { DatabaseTabNote, isDatabaseTab } from "../../features/database";
+import { keysOf, useChangedKeys } from "../../kit/bindings";
 import { useCommands } from "../../kit/commands";
 import { parentPath } from "../../kit/format";
 import { matchesKeys } from "../../kit/keys";
 import { useWindowEvent } from "../../kit/notices";
-import { TAB_KEYS } from "../../kit/tabKeys";
 import { placeInWorktree, shortPath } from "../../kit/worktrees";
 import styles from "../spotlight/Spotlight.module.css";
 import { activePane, tabsOf } from "./grid";
@@ -16,7 +16,9 @@ import type { TabsModel } from "./useTabs";
 /** A browser keeps Ctrl+Tab for its own tabs. In a terminal, Alt+Q is the shell's. */
 function stepOf(event: KeyboardEvent): number | undefined {
   const inTerminal = event.target instanceof Element && event.target.closest("[data-terminal]") !== null;
-  const keys = ["Ctrl+Tab", ...(inTerminal || TAB_KEYS.recent === "Ctrl+Tab" ? [] : [TAB_KEYS.recent])];
+  const own = keysOf("tab.recent");
+  const changed = "tab.recent" in useChangedKeys.getState();
+  const keys = changed ? [own] : ["Ctrl+Tab", ...(inTerminal ? [] : [own])];
   if (keys.some((one) => matchesKeys(one, event))) return 1;
   return keys.some((one) => matchesKeys(`Shift+${one}`, event)) ? -1 : undefined;
 }
@@ -49,18 +51,17 @@ export function TabSwitcher({ model }: { model: TabsModel }): ReactNode {
     addEventListener("keydown", listener, true);
     return () => removeEventListener("keydown", listener, true);
   }, []);
-  useWindowEvent("keyup", ({ ctrlKey, altKey }) => index === null || ctrlKey || altKey || choose(tabs[index]));
+  useWindowEvent(
+    "keyup",
+    ({ ctrlKey, altKey, metaKey }) => index === null || ctrlKey || altKey || metaKey || choose(tabs[index]),
+  );
   useWindowEvent("blur", () => setIndex(null));
   useEffect(() => {
     if (index !== null) current.current?.scrollIntoView({ block: "nearest" });
   }, [index]);
 
   const title = "Go to the Last Used Tab";
-  useCommands(
-    tabs.length > 1
-      ? [{ id: "tab.recent", title, keys: TAB_KEYS.recent, ownKeys: true, run: () => choose(tabs[1]) }]
-      : [],
-  );
+  useCommands(tabs.length > 1 ? [{ id: "tab.recent", title, ownKeys: true, run: () => choose(tabs[1]) }] : []);
 
   if (index === null) return null;
   const chosen = tabs[index];

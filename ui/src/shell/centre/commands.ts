@@ -2,16 +2,10 @@ import { flushSync } from "react-dom";
 import type { Command } from "../../kit/commands";
 import { copyPathCommands } from "../../kit/copyPath";
 import { isAbsolute } from "../../kit/format";
-import { isMac } from "../../kit/keys";
-import { TAB_KEYS } from "../../kit/tabKeys";
 import type { TabInPane } from "./actions";
 import { activePane, panesIn, type Side, shownTab, tabsOf } from "./grid";
 import { hasText, neighbour, type Tab } from "./tabs";
 import type { TabsModel } from "./useTabs";
-
-export const SPLIT_KEYS = "Mod+\\";
-const MOVE_KEYS = isMac ? "Ctrl+Mod" : "Ctrl+Alt";
-const NUMBERED_PANES = 4;
 
 export function focusTabOf(pane: string): void {
   document.querySelector<HTMLElement>(`[data-pane=${pane}] [data-tabs] [aria-selected=true]`)?.focus();
@@ -33,19 +27,19 @@ export function tabCommands(
   const { list } = tabsOf(grid, pane);
   const panes = panesIn(grid.root);
 
-  function closer(id: string, title: string, tabs: Tab[], keys?: string): Command[] {
+  function closer(id: string, title: string, tabs: Tab[]): Command[] {
     const run = (): void => actions.close(tabs.map((doomed) => ({ pane, tab: doomed })));
-    return tabs.length > 0 ? [{ id: `tab.${id}`, title, keys, run }] : [];
+    return tabs.length > 0 ? [{ id: `tab.${id}`, title, run }] : [];
   }
-  function splitter(side: Side, title: string, keys: string): Command[] {
+  function splitter(side: Side, title: string): Command[] {
     const run = (): void => actions.split(pane, tab, side);
-    return canSplit(model, { pane, tab }) ? [{ id: `pane.split.${side}`, title, keys, run }] : [];
+    return canSplit(model, { pane, tab }) ? [{ id: `pane.split.${side}`, title, run }] : [];
   }
-  function mover(step: number, title: string, arrow: string): Command[] {
+  function mover(step: number, title: string, name: string): Command[] {
     const other = panes[panes.indexOf(pane) + step];
     const target = other ? { pane: other } : ({ pane, side: step > 0 ? "right" : "left" } as const);
     const run = (): void => actions.place(tab, target, pane);
-    return other || list.length > 1 ? [{ id: `tab.move.${arrow}`, title, keys: `${MOVE_KEYS}+${arrow}`, run }] : [];
+    return other || list.length > 1 ? [{ id: `tab.${name}`, title, run }] : [];
   }
 
   const path = tab.kind === "file" ? tab.path : null;
@@ -53,7 +47,7 @@ export function tabCommands(
   const saved = list.filter((other) => !model.isUnsaved(other));
   return [
     [
-      ...closer("close", "Close Tab", [tab], TAB_KEYS.close),
+      ...closer("close", "Close Tab", [tab]),
       ...closer("closeOthers", "Close Other Tabs", others),
       ...closer("closeRight", "Close Tabs to the Right", list.slice(list.indexOf(tab) + 1)),
       ...closer("closeSaved", "Close Saved Tabs", saved),
@@ -71,10 +65,10 @@ export function tabCommands(
         : [{ id: "tab.reveal", title: "Reveal in Explorer", run: () => onReveal(path) }]),
     ],
     [
-      ...splitter("right", "Split Right", SPLIT_KEYS),
-      ...splitter("bottom", "Split Down", "Mod+Alt+\\"),
-      ...mover(1, "Move Tab to the Next Pane", "ArrowRight"),
-      ...mover(-1, "Move Tab to the Previous Pane", "ArrowLeft"),
+      ...splitter("right", "Split Right"),
+      ...splitter("bottom", "Split Down"),
+      ...mover(1, "Move Tab to the Next Pane", "moveOn"),
+      ...mover(-1, "Move Tab to the Previous Pane", "moveBack"),
     ],
   ];
 }
@@ -85,14 +79,13 @@ export function travelCommands({ grid, actions }: TabsModel): Command[] {
   const panes = panesIn(grid.root);
   const active = shownTab(grid);
   const commands: Command[] = [
-    { id: "go.back", title: "Go Back", keys: isMac ? "Ctrl+-" : "Alt+ArrowLeft", run: () => actions.go("back") },
+    { id: "go.back", title: "Go Back", run: () => actions.go("back") },
     {
       id: "go.forward",
       title: "Go Forward",
-      keys: isMac ? "Ctrl+Shift+-" : "Alt+ArrowRight",
       run: () => actions.go("forward"),
     },
-    { id: "tab.reopen", title: "Reopen Closed Tab", keys: TAB_KEYS.reopen, run: actions.reopen },
+    { id: "tab.reopen", title: "Reopen Closed Tab", run: actions.reopen },
   ];
   if (!active) return commands;
 
@@ -103,12 +96,11 @@ export function travelCommands({ grid, actions }: TabsModel): Command[] {
     if (!hasText(tab)) focusTabOf(id);
   }
   commands.push(
-    { id: "tab.next", title: "Next Tab", keys: TAB_KEYS.next, repeats: true, run: () => step(1) },
-    { id: "tab.previous", title: "Previous Tab", keys: TAB_KEYS.previous, repeats: true, run: () => step(-1) },
+    { id: "tab.next", title: "Next Tab", repeats: true, run: () => step(1) },
+    { id: "tab.previous", title: "Previous Tab", repeats: true, run: () => step(-1) },
     ...panes.map((id, index) => ({
-      id: `pane.focus.${index}`,
+      id: `pane.focus.${index + 1}`,
       title: panes.length === 1 ? "Focus the Editor" : `Focus Pane ${index + 1}`,
-      keys: index < NUMBERED_PANES ? `Mod+${index + 1}` : undefined,
       overTerminal: true,
       run: () => focus(id),
     })),

@@ -5,8 +5,10 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { useHistorySearch, useTitleMatches } from "../../features/sessions";
+import { askForKeys } from "../../features/settings";
+import { isPressed } from "../../kit/bindings";
 import { useOfferedCommands } from "../../kit/commands";
-import { matchesKeys } from "../../kit/keys";
+import { formatKeys, matchesKeys } from "../../kit/keys";
 import { useHeldKeys } from "../../kit/useHeldKeys";
 import { runCommand } from "../keymap";
 import { type Entry, findEntries, type Places } from "./entries";
@@ -15,6 +17,8 @@ import { parseQuery } from "./query";
 import styles from "./Spotlight.module.css";
 import { useFileMatches } from "./useFileMatches";
 import { useSymbols } from "./useSymbols";
+
+const CHANGE_KEYS = "Alt+Enter";
 
 const useOpening = create<{ opening: { typed: string; from: Element | null } | null }>(() => ({ opening: null }));
 
@@ -29,6 +33,11 @@ function close(entry?: Entry): void {
   flushSync(() => useOpening.setState({ opening: null }));
   if (from instanceof HTMLElement) from.focus();
   if (entry) void runCommand(entry);
+}
+
+function changeKeys(entry: Entry): void {
+  close();
+  askForKeys(entry.id);
 }
 
 export function Spotlight({ places }: { places: Places | null }): ReactNode {
@@ -92,8 +101,9 @@ function Finder({ initial, places }: { initial: string; places: Places | null })
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
-    if (matchesKeys("Mod+Shift+P", event)) type(">");
-    else if (matchesKeys("Mod+P", event)) type("");
+    if (isPressed("spotlight.commands", event)) type(">");
+    else if (isPressed("spotlight.files", event)) type("");
+    else if (current?.bindable && matchesKeys(CHANGE_KEYS, event)) changeKeys(current);
     else if (event.key !== "Enter") return;
     else if (!held.hold(event.key) && current) close(current);
     event.preventDefault();
@@ -140,6 +150,9 @@ function Finder({ initial, places }: { initial: string; places: Places | null })
           </Palette.Group>
         ))}
       </Palette.List>
+      {query.kind === "commands" && current && (
+        <p className={styles.footer}>{formatKeys(CHANGE_KEYS)} changes a command's keys</p>
+      )}
       {note && (
         <p className={styles.note} role="status">
           {note}

@@ -3,6 +3,7 @@ import { ChevronRight, CornerDownRight, MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileMatch, Session } from "../../api";
 import type { FoundSymbol } from "../../features/language";
+import { keysOf } from "../../kit/bindings";
 import type { Command } from "../../kit/commands";
 import { FileIcon } from "../../kit/FileIcon";
 import { baseName, formatAge, parentPath } from "../../kit/format";
@@ -33,6 +34,8 @@ export interface Entry extends Command {
   label?: ReactNode;
   detail?: ReactNode;
   aside?: string;
+  /** It is a command, and so can be given keys. */
+  bindable?: boolean;
 }
 
 export interface EntryGroup {
@@ -89,7 +92,7 @@ function sessionEntry(places: Places, { id, title, updated, archived }: Session)
 
 function commandEntry(command: Command): Entry {
   const icon = <ChevronRight size={14} color="var(--muted)" aria-hidden />;
-  return { ...command, icon, aside: command.keys && formatKeys(command.keys) };
+  return { ...command, icon, aside: formatKeys(keysOf(command)), bindable: true };
 }
 
 function rankCommands(commands: Command[], text: string): Command[] {

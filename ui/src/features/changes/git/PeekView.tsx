@@ -1,7 +1,6 @@
 import { ChevronDown, ChevronUp, Undo2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "../../../kit/Button";
-import { KEYS } from "../keys";
 import type { Span } from "../lines/diffLines";
 import { keepFocus } from "../view/Block";
 import block from "../view/Block.module.css";
@@ -39,10 +38,10 @@ export function PeekView({ old, span, marks, number, count, onRevert, onMove, on
               <IconButton
                 icon={ChevronUp}
                 label="Previous change"
-                keys={KEYS.peekPrevious}
+                keysOf="git.peekPrevious"
                 onClick={() => onMove(-1)}
               />
-              <IconButton icon={ChevronDown} label="Next change" keys={KEYS.peekNext} onClick={() => onMove(1)} />
+              <IconButton icon={ChevronDown} label="Next change" keysOf="git.peekNext" onClick={() => onMove(1)} />
             </>
           )}
           <IconButton icon={X} size={14} label="Close the change" keys="Escape" onClick={onClose} />

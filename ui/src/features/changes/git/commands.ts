@@ -1,7 +1,7 @@
 import type { EditorView } from "@codemirror/view";
+import { keysOf } from "../../../kit/bindings";
 import type { Command } from "../../../kit/commands";
 import { showToast, showWireError } from "../../../kit/toast";
-import { KEYS } from "../keys";
 import type { Feed } from "../view/Feed";
 import { type Base, base } from "./base";
 import { changeAtCursor, goToChange, revertChange, togglePeek } from "./peek";
@@ -20,10 +20,10 @@ export function gitCommands(view: EditorView, feed: Feed<Base>): Command[] {
     else showToast({ message: "The cursor is not in a change" });
   }
   return [
-    { id: "git.nextChange", title: "Git: Go to Next Change", keys: KEYS.nextChange, run: go(1, false) },
-    { id: "git.previousChange", title: "Git: Go to Previous Change", keys: KEYS.previousChange, run: go(-1, false) },
-    { id: "git.peekNext", title: "Git: Show Next Change", keys: KEYS.peekNext, run: go(1, true) },
-    { id: "git.peekPrevious", title: "Git: Show Previous Change", keys: KEYS.peekPrevious, run: go(-1, true) },
+    { id: "git.nextChange", title: "Git: Go to Next Change", run: go(1, false) },
+    { id: "git.previousChange", title: "Git: Go to Previous Change", run: go(-1, false) },
+    { id: "git.peekNext", title: "Git: Show Next Change", run: go(1, true) },
+    { id: "git.peekPrevious", title: "Git: Show Previous Change", run: go(-1, true) },
     ...(view.state.readOnly ? [] : [{ id: "git.revert", title: "Git: Revert Change", run: revert }]),
   ];
 }
@@ -33,7 +33,7 @@ export function gitMenu(view: EditorView): Command[] {
   if (!span) return [];
   const show = (): void => togglePeek(view, view.state.selection.main.head);
   return [
-    { id: "git.peek", title: "Compare Change", keys: KEYS.peekNext, run: show },
+    { id: "git.peek", title: "Compare Change", keys: keysOf("git.peekNext"), run: show },
     ...(view.state.readOnly ? [] : [{ id: "git.revert", title: "Revert Change", run: () => revertChange(view, span) }]),
   ];
 }

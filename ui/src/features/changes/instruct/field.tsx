@@ -2,9 +2,9 @@ import { type EditorState, type Extension, Prec, StateEffect, StateField } from 
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import type { Attachment } from "../../../api";
 import type { OpenBuffer } from "../../../kit/buffers";
+import { commandKeymap } from "../../../kit/commandKeymap";
 import type { Command } from "../../../kit/commands";
 import { showToast } from "../../../kit/toast";
-import { KEYS } from "../keys";
 import { blockAbove } from "../view/Block";
 import { following } from "../view/following";
 import styles from "./Instruct.module.css";
@@ -112,17 +112,15 @@ export function instructionField(buffer: OpenBuffer, instructions: Instructions)
       view.dispatch({ effects: aimed.of(null), selection: done ? { anchor: main.from } : undefined });
       if (hadFocus) view.focus();
     }),
-    Prec.high(
-      keymap.of([
-        { key: "Mod-i", run: (view) => open(view, buffer, instructions) },
-        { key: "Escape", run: closeIdle },
-      ]),
-    ),
+    Prec.high([
+      commandKeymap([{ id: "agent.instruct", run: (view) => open(view, buffer, instructions) }]),
+      keymap.of([{ key: "Escape", run: closeIdle }]),
+    ]),
   ];
 }
 
 export function instructCommands(view: EditorView, buffer: OpenBuffer, instructions: Instructions): Command[] {
   if (buffer.readOnly) return [];
   const run = (): unknown => open(view, buffer, instructions);
-  return [{ id: "agent.instruct", title: "Edit with the Agent…", keys: KEYS.instruct, ownKeys: true, run }];
+  return [{ id: "agent.instruct", title: "Edit with the Agent…", ownKeys: true, run }];
 }

@@ -6,7 +6,6 @@ import { countOf } from "../../../kit/format";
 import { LineCounts } from "../../../kit/LineCounts";
 import { Tooltip } from "../../../kit/Tooltip";
 import { useHost } from "../host";
-import { KEYS } from "../keys";
 import { keepFocus } from "../view/Block";
 import { decide, goToHunk } from "./actions";
 import { goToFile } from "./files";
@@ -49,10 +48,10 @@ export function BarView({ view, path, source, index, onDismiss }: Props): ReactN
           <IconButton
             icon={ChevronUp}
             label="Previous hunk"
-            keys={KEYS.previousHunk}
+            keysOf="hunks.previousHunk"
             onClick={() => goToHunk(view, -1)}
           />
-          <IconButton icon={ChevronDown} label="Next hunk" keys={KEYS.nextHunk} onClick={() => goToHunk(view, 1)} />
+          <IconButton icon={ChevronDown} label="Next hunk" keysOf="hunks.nextHunk" onClick={() => goToHunk(view, 1)} />
         </span>
       )}
       <span className={styles.gap} />
@@ -67,7 +66,7 @@ export function BarView({ view, path, source, index, onDismiss }: Props): ReactN
         </span>
       )}
       {others > 0 && (
-        <Tooltip label={`${countOf(others, "more file")} to review`} keys={KEYS.nextFile} side="top">
+        <Tooltip label={`${countOf(others, "more file")} to review`} keysOf="hunks.nextFile" side="top">
           <Button variant="ghost" icon={ArrowRight} aria-label="Next file" onClick={() => goToFile(path, 1)}>
             <span className={source ? styles.wide : undefined}>Next file</span>
           </Button>
@@ -75,12 +74,12 @@ export function BarView({ view, path, source, index, onDismiss }: Props): ReactN
       )}
       {source ? (
         <>
-          <Tooltip label="Undo all that is pending in this file" keys={KEYS.undoFile} side="top">
+          <Tooltip label="Undo all that is pending in this file" keysOf="hunks.undoFile" side="top">
             <Button icon={Undo2} onClick={() => decide(view, "undo")}>
               Undo file
             </Button>
           </Tooltip>
-          <Tooltip label="Keep all that is pending in this file" keys={KEYS.keepFile} side="top">
+          <Tooltip label="Keep all that is pending in this file" keysOf="hunks.keepFile" side="top">
             <Button variant="primary" icon={Check} onClick={() => decide(view, "keep")}>
               Keep file
             </Button>

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import type { Hunk } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { Tooltip } from "../../../kit/Tooltip";
-import { KEYS } from "../keys";
 import { keepFocus } from "../view/Block";
 import block from "../view/Block.module.css";
 import { RemovedLines } from "../view/RemovedLines";
@@ -31,12 +30,12 @@ export function HunkView({ source, hunk, title, edited, onDecide }: Props): Reac
             {title}
             {edited && " · edited since"}
           </span>
-          <Tooltip label="Undo this hunk" keys={KEYS.undoHunk} side="top">
+          <Tooltip label="Undo this hunk" keysOf="hunks.undo" side="top">
             <Button icon={Undo2} aria-label="Undo hunk" onClick={onClick("undo")}>
               Undo
             </Button>
           </Tooltip>
-          <Tooltip label="Keep this hunk" keys={KEYS.keepHunk} side="top">
+          <Tooltip label="Keep this hunk" keysOf="hunks.keep" side="top">
             <Button icon={Check} aria-label="Keep hunk" onClick={onClick("keep")}>
               Keep
             </Button>

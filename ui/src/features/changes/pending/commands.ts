@@ -1,6 +1,5 @@
 import type { EditorView } from "@codemirror/view";
 import type { Command } from "../../../kit/commands";
-import { KEYS } from "../keys";
 import { indexAt } from "../lines/stretches";
 import { decide, goToHunk, type Verdict } from "./actions";
 import { goToFile } from "./files";
@@ -19,11 +18,11 @@ export function pendingCommands(view: EditorView, path: string, files: readonly 
     if (!current || (verdict === "keep" && current.hunk.id !== null)) goToHunk(view, 1);
   };
   return [
-    { id: "hunks.nextHunk", title: "Review: Go to Next Hunk", keys: KEYS.nextHunk, run: go(1) },
-    { id: "hunks.previousHunk", title: "Review: Go to Previous Hunk", keys: KEYS.previousHunk, run: go(-1) },
-    { id: "hunks.keep", title: "Review: Keep This Hunk", keys: KEYS.keepHunk, run: atCursor("keep") },
-    { id: "hunks.undo", title: "Review: Undo This Hunk", keys: KEYS.undoHunk, run: atCursor("undo") },
-    { id: "hunks.keepFile", title: "Review: Keep This File", keys: KEYS.keepFile, run: () => decide(view, "keep") },
-    { id: "hunks.undoFile", title: "Review: Undo This File", keys: KEYS.undoFile, run: () => decide(view, "undo") },
+    { id: "hunks.nextHunk", title: "Review: Go to Next Hunk", run: go(1) },
+    { id: "hunks.previousHunk", title: "Review: Go to Previous Hunk", run: go(-1) },
+    { id: "hunks.keep", title: "Review: Keep This Hunk", run: atCursor("keep") },
+    { id: "hunks.undo", title: "Review: Undo This Hunk", run: atCursor("undo") },
+    { id: "hunks.keepFile", title: "Review: Keep This File", run: () => decide(view, "keep") },
+    { id: "hunks.undoFile", title: "Review: Undo This File", run: () => decide(view, "undo") },
   ];
 }

@@ -8,7 +8,7 @@ import { TextInput } from "../../../kit/fields";
 import { Sentence } from "../../../kit/Sentence";
 import { Tooltip } from "../../../kit/Tooltip";
 import { revealHidden } from "../../../kit/wording";
-import { ALLOW_KEYS, ALWAYS_KEYS, DENY_KEYS, type Decision, useActions } from "../actions";
+import { type Decision, useActions } from "../actions";
 import { focusComposer } from "../composer/requests";
 import styles from "./Approval.module.css";
 import { valuesCommand } from "./approvalCommands";
@@ -109,19 +109,19 @@ export function Approval({ call, request, asker }: ApprovalProps): ReactNode {
         />
       </div>
       <div className={styles.buttons}>
-        <Tooltip label="Deny" keys={DENY_KEYS}>
+        <Tooltip label="Deny" keysOf="chat.deny">
           <Button className={styles.deny} onClick={onClick(() => decide({ allow: false }))}>
             Deny
           </Button>
         </Tooltip>
         {rules.length > 0 && (
-          <Tooltip label="Allow it, and store the rule" keys={ALWAYS_KEYS}>
+          <Tooltip label="Allow it, and store the rule" keysOf="chat.always">
             <Button aria-describedby={rulesId} onClick={onClick(() => decide({ allow: true, always: true }))}>
               Always allow
             </Button>
           </Tooltip>
         )}
-        <Tooltip label={keys.length > 0 ? "Write to the file" : "Allow it this time"} keys={ALLOW_KEYS}>
+        <Tooltip label={keys.length > 0 ? "Write to the file" : "Allow it this time"} keysOf="chat.allow">
           <Button variant="primary" onClick={onClick(allow)}>
             {keys.length > 0 ? "Write to the file" : "Allow once"}
           </Button>

@@ -8,7 +8,7 @@ import { isComposing } from "../../../kit/composition";
 import { TextInput } from "../../../kit/fields";
 import { Sentence } from "../../../kit/Sentence";
 import { Tooltip } from "../../../kit/Tooltip";
-import { ALLOW_KEYS, DENY_KEYS, type Decision, useActions } from "../actions";
+import { type Decision, useActions } from "../actions";
 import { focusComposer } from "../composer/requests";
 import type { Call } from "../transcript/transcript";
 import card from "./Approval.module.css";
@@ -76,7 +76,7 @@ export function Questions({ call, questions }: { call: string; questions: Questi
         ))}
       </div>
       <div className={card.buttons}>
-        <Tooltip label="Let the agent decide" keys={DENY_KEYS}>
+        <Tooltip label="Let the agent decide" keysOf="chat.deny">
           <Button className={card.deny} onClick={() => decide({ allow: false })}>
             Skip
           </Button>
@@ -86,7 +86,7 @@ export function Questions({ call, questions }: { call: string; questions: Questi
             {answers.filter((given) => given.length > 0).length} of {questions.length} answered
           </span>
         )}
-        <Tooltip label={missing < 0 ? "Send it to the agent" : "Go to the first open question"} keys={ALLOW_KEYS}>
+        <Tooltip label={missing < 0 ? "Send it to the agent" : "Go to the first open question"} keysOf="chat.allow">
           <Button variant="primary" onClick={submit}>
             Answer
           </Button>

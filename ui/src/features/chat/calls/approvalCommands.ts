@@ -1,6 +1,6 @@
 import type { ApprovalRequest } from "../../../api";
 import type { Command } from "../../../kit/commands";
-import { ALLOW_KEYS, ALWAYS_KEYS, DENY_KEYS, type Decision } from "../actions";
+import type { Decision } from "../actions";
 
 /** Values and answers can be given only in the question's card, so for those `allow` shows it. The card then takes over. */
 export function approvalCommands(
@@ -8,24 +8,23 @@ export function approvalCommands(
   answer: (decision: Decision) => void,
   show: () => void,
 ): Command[] {
-  const deny = { id: "chat.deny", title: "Chat: Deny the call", keys: DENY_KEYS, run: () => answer({ allow: false }) };
+  const deny = { id: "chat.deny", title: "Chat: Deny the call", run: () => answer({ allow: false }) };
   if (request.questions?.length) return [answersCommand(show), { ...deny, title: "Chat: Skip the questions" }];
   if (request.keys?.length) return [valuesCommand(show), deny];
   const once = {
     id: "chat.allow",
     title: "Chat: Allow the call",
-    keys: ALLOW_KEYS,
     run: () => answer({ allow: true }),
   };
   if (!request.always?.length) return [once, deny];
   const run = (): void => answer({ allow: true, always: true });
-  return [once, { id: "chat.always", title: "Chat: Always allow such calls", keys: ALWAYS_KEYS, run }, deny];
+  return [once, { id: "chat.always", title: "Chat: Always allow such calls", run }, deny];
 }
 
 export function answersCommand(run: () => void): Command {
-  return { id: "chat.allow", title: "Chat: Answer the questions", keys: ALLOW_KEYS, run };
+  return { id: "chat.allow", title: "Chat: Answer the questions", run };
 }
 
 export function valuesCommand(run: () => void): Command {
-  return { id: "chat.allow", title: "Chat: Give the values", keys: ALLOW_KEYS, run };
+  return { id: "chat.allow", title: "Chat: Give the values", run };
 }

@@ -178,7 +178,7 @@ export function Composer(props: ComposerProps): ReactNode {
                 icon={Square}
                 size={10}
                 label="Stop"
-                keys="Escape"
+                keysOf="chat.stop"
                 tooltipSide="top"
                 onClick={(event) => {
                   // The second half of a double click on Send lands here.

@@ -31,7 +31,7 @@ export function ModelPicker({ setup, inUse, running, onReveal, onOpenSettings }:
     afterwards.current = focusComposer;
     setOpen(true);
   }
-  useCommands([{ id: "chat.model", title: "Choose the Model…", keys: "Mod+Alt+/", run: show }]);
+  useCommands([{ id: "chat.model", title: "Choose the Model…", run: show }]);
 
   function close(next: () => void): void {
     afterwards.current = next;

@@ -18,7 +18,7 @@ export function setupCommands(setup: SessionSetup, agents: AgentOption[], action
     setup.choose(choice);
   };
   const native: Command[] = [
-    { id: "chat.mode.next", title: "Mode: Next", keys: "Mod+Alt+M", run: choosing({ mode: modeAfter(setup.mode) }) },
+    { id: "chat.mode.next", title: "Mode: Next", run: choosing({ mode: modeAfter(setup.mode) }) },
     ...MODE_NAMES.map((mode) => ({
       id: `chat.mode.${mode}`,
       title: `Mode: ${MODES[mode].label}`,

@@ -1,8 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { isPressed } from "../../../kit/bindings";
 import { isComposing } from "../../../kit/composition";
-import { matchesKeys } from "../../../kit/keys";
-import { TAB_KEYS } from "../../../kit/tabKeys";
 import { showToast } from "../../../kit/toast";
 import styles from "./Grid.module.css";
 import type { GridColumn } from "./model";
@@ -59,7 +58,7 @@ export function CellEditor({ column, cell, typed, onChange, onEnd }: Props): Rea
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event)) return;
-    const goesOn = matchesKeys("Mod+S", event) || matchesKeys(TAB_KEYS.close, event);
+    const goesOn = isPressed("grid.apply", event) || isPressed("tab.close", event);
     if (event.key === "Escape") end(0, false);
     else if (event.key === "Tab") end(event.shiftKey ? -1 : 1);
     else if (event.key === "Enter" && !event.shiftKey) end(0);

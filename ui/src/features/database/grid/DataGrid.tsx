@@ -11,6 +11,7 @@ import {
   useLayoutEffect,
   useState,
 } from "react";
+import { pressedCommand } from "../../../kit/bindings";
 import type { Command } from "../../../kit/commands";
 import { matchesKeys } from "../../../kit/keys";
 import { showError } from "../../../kit/toast";
@@ -97,7 +98,7 @@ export function DataGrid(props: Props): ReactNode {
     if (event.target !== event.currentTarget || matchesKeys("Mod+V", event)) return;
     // An input method goes on in the editor.
     if ((event.key === "Dead" || event.key === "Process") && !props.readOnly) props.onOpen();
-    const command = props.commands.find(({ keys }) => keys && matchesKeys(keys.replace("Space", " "), event));
+    const command = pressedCommand(props.commands, event);
     const moved = afterKey(selection, event, size, viewport.rowsInSight());
     const types = event.getModifierState("AltGraph") || !(event.ctrlKey || event.metaKey || event.altKey);
     if (command) (async () => command.run())().catch(showError);

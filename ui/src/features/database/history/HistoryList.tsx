@@ -1,10 +1,10 @@
 import { Play } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useState } from "react";
 import type { PastQuery, SavedConnection } from "../../../api";
+import { isPressed, pressedCommand } from "../../../kit/bindings";
 import { CommandMenu, menuPoint } from "../../../kit/CommandMenu";
 import { useCommands } from "../../../kit/commands";
 import { countOf, formatAge } from "../../../kit/format";
-import { matchesKeys } from "../../../kit/keys";
 import { showError } from "../../../kit/toast";
 import { useVirtualList } from "../../../kit/useVirtualList";
 import { ColourDot } from "../colours";
@@ -47,9 +47,7 @@ export function HistoryList({ workspace, entries, connections, onNearEnd }: Hist
   useEffect(() => {
     if (nearEnd) onNearEnd();
   }, [nearEnd, entries]);
-  useCommands(
-    groups.flat().map((command) => ({ ...command, keys: undefined, title: `Query History: ${command.title}` })),
-  );
+  useCommands(groups.flat().map((command) => ({ ...command, title: `Query History: ${command.title}` })));
 
   function choose(index: number): void {
     const target = entries[index];
@@ -59,12 +57,12 @@ export function HistoryList({ workspace, entries, connections, onNearEnd }: Hist
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const command = groups.flat().find(({ keys }) => keys && matchesKeys(keys, event.nativeEvent));
+    const command = pressedCommand(groups.flat(), event);
     const next = event.altKey || event.ctrlKey ? undefined : list.indexAfter(event);
     if (command) Promise.resolve().then(command.run).catch(showError);
     else if (next !== undefined) choose(next);
     // Elsewhere this key allows the agent's command.
-    else if (!matchesKeys("Mod+Enter", event.nativeEvent)) return;
+    else if (!isPressed("database.history.run", event)) return;
     event.preventDefault();
   }
 

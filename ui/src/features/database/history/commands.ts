@@ -1,6 +1,5 @@
 import { call, type PastQuery, type SavedConnection } from "../../../api";
 import type { Command } from "../../../kit/commands";
-import { isMac } from "../../../kit/keys";
 import { showToast } from "../../../kit/toast";
 import { readText } from "../query/text";
 import { openQuery, shell } from "../tabs";
@@ -27,22 +26,19 @@ export function canRun(entry: PastQuery, connections: SavedConnection[]): boolea
 
 /** In the groups of its menu. The list binds the keys. */
 export function entryCommands(workspace: string, entry: PastQuery, connections: SavedConnection[]): Command[][] {
-  const command = (name: string, title: string, keys: string, run: () => unknown): Command => ({
+  const command = (name: string, title: string, run: () => unknown): Command => ({
     id: `database.history.${name}`,
     title,
-    keys,
     ownKeys: true,
     run,
   });
   const forget = (): unknown => call("db.forget", { workspace, entry: entry.id });
   return [
     [
-      command("open", "Open in a Query Tab", "Enter", () => openEntry(entry, connections, false)),
-      ...(canRun(entry, connections)
-        ? [command("run", "Run Again", "Mod+Enter", () => openEntry(entry, connections, true))]
-        : []),
-      command("copy", "Copy SQL", "Mod+C", () => navigator.clipboard.writeText(entry.sql)),
+      command("open", "Open in a Query Tab", () => openEntry(entry, connections, false)),
+      ...(canRun(entry, connections) ? [command("run", "Run Again", () => openEntry(entry, connections, true))] : []),
+      command("copy", "Copy SQL", () => navigator.clipboard.writeText(entry.sql)),
     ],
-    [command("forget", "Remove from History", isMac ? "Mod+Backspace" : "Delete", forget)],
+    [command("forget", "Remove from History", forget)],
   ];
 }

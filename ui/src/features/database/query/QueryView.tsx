@@ -6,9 +6,9 @@ import { Group, Panel, Separator } from "react-resizable-panels";
 import { call, type SavedConnection, type StatementResult, toWireError } from "../../../api";
 import { Banner } from "../../../kit/Banner";
 import { Button } from "../../../kit/Button";
+import { pressedCommand } from "../../../kit/bindings";
 import { type Command, useCommands } from "../../../kit/commands";
 import { countOf } from "../../../kit/format";
-import { matchesKeys } from "../../../kit/keys";
 import { EmptyState } from "../../../kit/states";
 import { readStored, writeStored } from "../../../kit/stored";
 import { showError, showToast } from "../../../kit/toast";
@@ -23,7 +23,7 @@ import { QuestionDialog } from "./QuestionDialog";
 import { Results } from "./Results";
 import { SqlEditor } from "./SqlEditor";
 import { statementAt } from "./statements";
-import { KEYS, Toolbar } from "./Toolbar";
+import { Toolbar } from "./Toolbar";
 
 const SHARE_KEY = "database.editorShare";
 const CURED_BY_THE_FORM = ["database_unreachable", "login_refused", "tls_failed", "not_a_database", "not_found"];
@@ -110,18 +110,17 @@ export function QueryView({ workspace, tab, connection, active, focus }: QueryVi
     view.current?.dispatch({ effects: place ? [mark, EditorView.scrollIntoView(place.from)] : mark });
   }, [last]);
 
-  const command = (name: string, title: string, act: () => unknown, keys?: string): Command => ({
+  const command = (name: string, title: string, act: () => unknown): Command => ({
     id: `query.${name}`,
     title: `Query: ${title}`,
-    keys,
     ownKeys: true,
     run: act,
   });
   const commands = [
-    command("run", "Run Statement or Selection", () => start("cursor"), KEYS.run),
-    command("all", "Run All", () => start("all"), KEYS.all),
-    command("explain", "Explain", () => start("cursor", true), KEYS.explain),
-    ...(running ? [command("cancel", "Cancel", stop, KEYS.cancel)] : []),
+    command("run", "Run Statement or Selection", () => start("cursor")),
+    command("all", "Run All", () => start("all")),
+    command("explain", "Explain", () => start("cursor", true)),
+    ...(running ? [command("cancel", "Cancel", stop)] : []),
     ...(transaction === "open" ? [command("commit", "Commit", () => end("COMMIT"))] : []),
     ...(transaction !== "none" ? [command("rollBack", "Roll Back", () => end("ROLLBACK"))] : []),
     command("focus", "Go to the SQL", () => view.current?.focus()),
@@ -131,7 +130,7 @@ export function QueryView({ workspace, tab, connection, active, focus }: QueryVi
   function onKeyDown(event: KeyboardEvent): void {
     // The keys of a dialog or a menu come here too, through its portal.
     if (event.defaultPrevented || !event.currentTarget.contains(event.target as Node)) return;
-    const pressed = commands.find(({ keys }) => keys && matchesKeys(keys, event.nativeEvent));
+    const pressed = pressedCommand(commands, event);
     if (!pressed) return;
     event.preventDefault();
     if (!event.repeat) pressed.run();

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { SavedConnection, StatementResult } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { countOf } from "../../../kit/format";
-import { formatKeys } from "../../../kit/keys";
+import { WayTo } from "../../../kit/KeysHint";
 import { Sentence } from "../../../kit/Sentence";
 import { EmptyState, Loading } from "../../../kit/states";
 import { askToExport } from "../export/request";
@@ -14,7 +14,6 @@ import { faultOf, lineAndColumn } from "./places";
 import { planText } from "./plan";
 import styles from "./Results.module.css";
 import { StatementList, summaryOf } from "./StatementList";
-import { KEYS } from "./Toolbar";
 
 const MOST_NOTICES = 1000;
 
@@ -52,8 +51,8 @@ export function Results(props: ResultsProps): ReactNode {
           <Loading label="Running…" />
         ) : (
           <EmptyState title={outcome ? "There is no statement to run" : "Results appear here"}>
-            {formatKeys(KEYS.run)} runs the selection or the statement at the cursor, and {formatKeys(KEYS.all)} runs
-            all.
+            <WayTo id="query.run" /> runs the selection or the statement at the cursor, and <WayTo id="query.all" />{" "}
+            runs all.
           </EmptyState>
         )}
       </div>

@@ -14,8 +14,6 @@ import { useConnectionList } from "../connections/store";
 import type { Console } from "./consoles";
 import styles from "./Query.module.css";
 
-export const KEYS = { run: "Mod+Enter", all: "Mod+Shift+Enter", explain: "Mod+E", cancel: "Escape" };
-
 interface ToolbarProps {
   connection: SavedConnection | undefined;
   state: Console;
@@ -44,7 +42,7 @@ export function Toolbar({
   return (
     <div className={styles.toolbar}>
       <div className={styles.split}>
-        <Tooltip label="Run the selection, or the statement at the cursor" keys={KEYS.run}>
+        <Tooltip label="Run the selection, or the statement at the cursor" keysOf="query.run">
           <Button {...button} variant="primary" icon={Play} onClick={({ detail }) => detail > 1 || onRun()}>
             Run
           </Button>
@@ -60,15 +58,15 @@ export function Toolbar({
             />
           }
         >
-          <MenuItem keys={KEYS.run} disabled={running !== null} onSelect={onRun}>
+          <MenuItem keysOf="query.run" disabled={running !== null} onSelect={onRun}>
             Run Statement or Selection
           </MenuItem>
-          <MenuItem keys={KEYS.all} disabled={running !== null} onSelect={onRunAll}>
+          <MenuItem keysOf="query.all" disabled={running !== null} onSelect={onRunAll}>
             Run All
           </MenuItem>
         </Menu>
       </div>
-      <Tooltip label="Show the plan, without running" keys={KEYS.explain}>
+      <Tooltip label="Show the plan, without running" keysOf="query.explain">
         <Button {...button} onClick={onExplain}>
           Explain
         </Button>
@@ -112,7 +110,7 @@ function Running({ running, onCancel }: { running: NonNullable<Console["running"
   const elapsed = useNow() - running.since;
   return (
     <div className={styles.running}>
-      <Button icon={Square} keys={KEYS.cancel} onClick={onCancel}>
+      <Button icon={Square} keysOf="query.cancel" onClick={onCancel}>
         Cancel
       </Button>
       <Spinner label="Running" />

@@ -89,14 +89,14 @@ export function TableTab(props: Props): ReactNode {
   useCommands(
     active
       ? [
-          { id: "table.reload", title: "Reload the Table", keys: "F5", run: reload },
+          { id: "table.reload", title: "Reload the Table", run: reload },
           {
             id: "table.side",
             title: structure ? "Show the Table's Data" : "Show the Table's Structure",
             run: () => show(structure ? "data" : "structure"),
           },
           { id: "table.export", title: "Export the Table…", run: exportRows },
-          { id: "table.condition", title: "Filter the Table with SQL", keys: "Mod+F", run: askForCondition },
+          { id: "table.condition", title: "Filter the Table with SQL", run: askForCondition },
           ...(isFiltered(view) ? [{ id: "table.unfilter", title: "Remove the Table's Filters", run: unfilter }] : []),
           ...(more ? [{ id: "table.count", title: "Count the Table's Rows", run: count.start }] : []),
           ...(loading ? [{ id: "table.cancel", title: "Cancel Loading the Table", run: pages.cancel }] : []),
@@ -172,12 +172,12 @@ export function TableTab(props: Props): ReactNode {
             <IconButton
               icon={Plus}
               label="Add a row"
-              keys="Alt+N"
+              keysOf="grid.addRow"
               disabled={Boolean(cover)}
               onClick={() => rows.current?.addRow()}
             />
           )}
-          <IconButton icon={RotateCw} size={14} label="Reload" keys="F5" onClick={reload} />
+          <IconButton icon={RotateCw} size={14} label="Reload" keysOf="table.reload" onClick={reload} />
         </div>
         <span className={styles.place} title={connection.address}>
           {connection.settings.name}

@@ -11,6 +11,7 @@ import {
 } from "react";
 import type { SavedConnection } from "../../../api";
 import { Button } from "../../../kit/Button";
+import { pressedCommand } from "../../../kit/bindings";
 import { CommandMenu, menuPoint } from "../../../kit/CommandMenu";
 import { useCommands } from "../../../kit/commands";
 import { matchesKeys } from "../../../kit/keys";
@@ -90,7 +91,6 @@ export function SchemaTree({ connections, filter, onType }: SchemaTreeProps): Re
   useCommands(
     groups.flat().map(({ title, ...rest }) => ({
       ...rest,
-      keys: undefined,
       title: `Database: ${title.replace(/…?$/, (dots) => ` (${subject})${dots}`)}`,
     })),
   );
@@ -112,7 +112,7 @@ export function SchemaTree({ connections, filter, onType }: SchemaTreeProps): Re
   function onKeyDown(event: KeyboardEvent): void {
     if (!row) return;
     const { key } = event;
-    const command = groups.flat().find(({ keys }) => keys && matchesKeys(keys, event.nativeEvent));
+    const command = pressedCommand(groups.flat(), event);
     const next = list.indexAfter(event);
     if (command) Promise.resolve().then(command.run).catch(showError);
     else if (matchesKeys("Mod+F", event.nativeEvent)) onType("");

@@ -1,6 +1,5 @@
 import { call, type SavedConnection, type TableName } from "../../../api";
 import type { Command } from "../../../kit/commands";
-import { isMac } from "../../../kit/keys";
 import { showDialog } from "../connections/actions";
 import { disconnect } from "../connections/ending";
 import { askToExport } from "../export/request";
@@ -31,16 +30,15 @@ function nameOf(item: Item): string | null {
 /** What can be done with a row, in the groups of its menu. The tree binds the keys. */
 export function rowCommands({ connection, item }: Row): Command[][] {
   const { id } = connection;
-  const command = (name: string, title: string, run: () => unknown, keys?: string): Command => ({
+  const command = (name: string, title: string, run: () => unknown): Command => ({
     id: `database.tree.${name}`,
     title,
-    keys,
     ownKeys: true,
     run,
   });
   const name = item.kind === "connection" ? connection.settings.name : nameOf(item);
-  const copying = name === null ? [] : [command("copy", "Copy Name", () => copy(name), "Mod+C")];
-  const refresh = command("refresh", "Refresh", () => refreshCatalogue(id), "F5");
+  const copying = name === null ? [] : [command("copy", "Copy Name", () => copy(name))];
+  const refresh = command("refresh", "Refresh", () => refreshCatalogue(id));
 
   if ("table" in item) {
     const { table } = item;
@@ -49,7 +47,7 @@ export function rowCommands({ connection, item }: Row): Command[][] {
     return [
       [
         command("open", "Open Table", () => openTable(id, table)),
-        command("query", "Query Table", () => queryTable(connection, table), "Mod+Enter"),
+        command("query", "Query Table", () => queryTable(connection, table)),
         command("definition", "Show Structure and DDL", () => showDefinition(id, table)),
         command("export", "Export Table…", () => askToExport({ connection: id, name: table.name, table })),
       ],
@@ -60,12 +58,12 @@ export function rowCommands({ connection, item }: Row): Command[][] {
   const own = item.kind === "connection";
   const remove = (): void => showDialog({ kind: "remove", connection });
   return [
-    [command("query", "New Query", () => openQuery(id), "Mod+Enter"), refresh],
+    [command("query", "New Query", () => openQuery(id)), refresh],
     [...copying, ...(own ? [command("copyAddress", "Copy Address", () => copy(connection.address))] : [])],
     [
-      command("edit", "Edit Connection…", () => showDialog({ kind: "form", connection }), "F2"),
+      command("edit", "Edit Connection…", () => showDialog({ kind: "form", connection })),
       command("disconnect", "Disconnect", () => disconnect(connection)),
-      ...(own ? [command("remove", "Remove Connection…", remove, isMac ? "Mod+Backspace" : "Delete")] : []),
+      ...(own ? [command("remove", "Remove Connection…", remove)] : []),
     ],
   ];
 }

@@ -14,10 +14,11 @@ import {
   lineNumbers,
   rectangularSelection,
 } from "@codemirror/view";
+import { commandKeymap } from "../../../kit/commandKeymap";
 import { editorTheme } from "../../../kit/editorTheme";
 import { highlighter } from "../../../kit/syntax";
 import { closeFind, find } from "../find/find";
-import { ACTIONS, binding, redoEdit, undoEdit } from "./actions";
+import { ACTIONS, redoEdit, undoEdit } from "./actions";
 import { collisions } from "./collisions";
 import { completion } from "./completion";
 import { insertIndentation } from "./editing";
@@ -25,17 +26,19 @@ import { paneTheme } from "./theme";
 
 const HISTORY_INPUTS: Record<string, (view: EditorView) => boolean> = { historyUndo: undoEdit, historyRedo: redoEdit };
 
+const actionKeys = commandKeymap(ACTIONS.map(({ id, run }) => ({ id: `editor.${id}`, run })));
+
 /** A feature's own Escape or Enter comes before these. */
-const keys = Prec.low(
+const keys = Prec.low([
+  keymap.of(closeBracketsKeymap),
+  actionKeys,
   keymap.of([
-    ...closeBracketsKeymap,
-    ...ACTIONS.flatMap(({ keys, run }) => (keys ? binding(keys, run) : [])),
     { key: "Ctrl-y", mac: "Mod-y", run: redoEdit, preventDefault: true },
     { key: "Escape", run: (view) => closeFind(view) || simplifySelection(view) },
     { key: "Tab", run: (view) => acceptCompletion(view) || insertIndentation(view), shift: indentLess },
     ...standardKeymap,
   ]),
-);
+]);
 
 /** What any view of a file has. */
 export function basicExtensions(label: string): Extension {

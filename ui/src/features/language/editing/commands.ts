@@ -18,7 +18,6 @@ import { showSignature } from "./signature";
 export interface CodeCommand {
   id: string;
   title: string;
-  keys?: string;
   /** What the server has to offer. */
   needs?: keyof Capabilities;
   /** Its group in the context menu. */
@@ -29,7 +28,6 @@ export interface CodeCommand {
 export const GO_TO_DEFINITION: CodeCommand = {
   id: "definition",
   title: "Go to Definition",
-  keys: "F12",
   needs: "definitionProvider",
   group: "go",
   run: (view, document) => goTo(view, document, "definition"),
@@ -46,7 +44,6 @@ export const COMMANDS: CodeCommand[] = [
   {
     id: "implementation",
     title: "Go to Implementation",
-    keys: "Mod+F12",
     needs: "implementationProvider",
     group: "go",
     run: (view, document) => goTo(view, document, "implementation"),
@@ -54,7 +51,6 @@ export const COMMANDS: CodeCommand[] = [
   {
     id: "references",
     title: "Find References",
-    keys: "Shift+F12",
     needs: "referencesProvider",
     group: "go",
     run: showReferences,
@@ -62,17 +58,15 @@ export const COMMANDS: CodeCommand[] = [
   {
     id: "callers",
     title: "Show Callers",
-    keys: "Shift+Alt+H",
     group: "go",
     run: (view, document) => showRelatives(view, document, "callers"),
   },
   { id: "impact", title: "Show Impact", group: "go", run: (view, document) => showRelatives(view, document, "impact") },
-  { id: "rename", title: "Rename Symbol", keys: "F2", needs: "renameProvider", group: "change", run: rename },
-  { id: "actions", title: "Code Actions…", keys: "Mod+.", group: "change", run: showActions },
+  { id: "rename", title: "Rename Symbol", needs: "renameProvider", group: "change", run: rename },
+  { id: "actions", title: "Code Actions…", group: "change", run: showActions },
   {
     id: "format",
     title: "Format Document",
-    keys: "Shift+Alt+F",
     needs: "documentFormattingProvider",
     group: "change",
     run: (view, document) => format(view, document),
@@ -91,15 +85,13 @@ export const COMMANDS: CodeCommand[] = [
   {
     id: "signature",
     title: "Show Parameters",
-    keys: "Mod+Shift+Space",
     needs: "signatureHelpProvider",
     run: showSignature,
   },
-  { id: "nextProblem", title: "Next Problem", keys: "F8", run: (view, document) => goToProblem(view, document, 1) },
+  { id: "nextProblem", title: "Next Problem", run: (view, document) => goToProblem(view, document, 1) },
   {
     id: "previousProblem",
     title: "Previous Problem",
-    keys: "Shift+F8",
     run: (view, document) => goToProblem(view, document, -1),
   },
   {
@@ -137,8 +129,8 @@ export async function runCodeCommand(command: CodeCommand, view: EditorView, doc
 }
 
 export function bind(command: CodeCommand, view: EditorView, document: ServerDocument): Command {
-  const { id, title, keys } = command;
-  return { id: `code.${id}`, title, keys, ownKeys: true, run: () => runCodeCommand(command, view, document) };
+  const { id, title } = command;
+  return { id: `code.${id}`, title, ownKeys: true, run: () => runCodeCommand(command, view, document) };
 }
 
 /** Only what would work here. */

@@ -1,10 +1,10 @@
 import { Prec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { pressedCommand } from "../../../kit/bindings";
 import type { EditorPlugin } from "../../../kit/editorPlugins";
-import { matchesKeys } from "../../../kit/keys";
 import { documentOf } from "../documents/documents";
 import { noteCursorMove } from "../symbols/cursor";
-import { COMMANDS, GO_TO_DEFINITION, menuOf, runCodeCommand } from "./commands";
+import { bind, COMMANDS, GO_TO_DEFINITION, menuOf, runCodeCommand } from "./commands";
 import { completion } from "./completion";
 import { diagnostics } from "./diagnostics";
 import { formatBeforeSave } from "./formatting";
@@ -21,8 +21,11 @@ export const plugin: EditorPlugin = (buffer) => {
   if (!document) return null;
   const keys = EditorView.domEventHandlers({
     keydown(event, view) {
-      const command = COMMANDS.find(({ keys }) => keys && matchesKeys(keys, event));
-      if (command) void runCodeCommand(command, view, document);
+      const command = pressedCommand(
+        COMMANDS.map((one) => bind(one, view, document)),
+        event,
+      );
+      command?.run();
       return command !== undefined;
     },
   });

@@ -10,7 +10,7 @@ export function ProblemsItem({ className, onClick }: { className?: string; onCli
   const warnings = useProblems((problems) => problems.warnings);
   const label = `${countOf(errors, "error")}, ${countOf(warnings, "warning")}`;
   return (
-    <Tooltip label={label} keys="Mod+Shift+M" side="top">
+    <Tooltip label={label} keysOf="view.problems" side="top">
       <button type="button" className={className} aria-label={label} onClick={() => onClick()}>
         <SeverityIcon severity="error" size={12} plain={errors === 0} />
         {errors.toLocaleString("en-US")}

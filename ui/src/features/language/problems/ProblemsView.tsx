@@ -3,10 +3,10 @@ import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "rea
 import type { CodeProblem, FileProblems } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { Button } from "../../../kit/Button";
+import { isPressed } from "../../../kit/bindings";
 import { FileIcon } from "../../../kit/FileIcon";
 import { TextInput } from "../../../kit/fields";
 import { baseName, countOf, parentPath } from "../../../kit/format";
-import { matchesKeys } from "../../../kit/keys";
 import { Segmented } from "../../../kit/Segmented";
 import { EmptyState, ErrorState, Loading } from "../../../kit/states";
 import { showError } from "../../../kit/toast";
@@ -22,7 +22,6 @@ import { SeverityIcon } from "./SeverityIcon";
 import { isListed, useProblems } from "./store";
 import { originOf, SEVERITY_NAMES } from "./words";
 
-const FIX_KEYS = "Mod+.";
 const RANKS = { error: 0, warning: 1, information: 2, hint: 3 };
 const SCOPES = [
   { value: "all", label: "All" },
@@ -122,7 +121,7 @@ export function ProblemsView({ shown }: { workspace: string; shown: boolean }): 
         nodes={nodes}
         empty={empty}
         onKeyDown={(event, item) => {
-          if (!matchesKeys(FIX_KEYS, event)) return;
+          if (!isPressed("code.actions", event)) return;
           event.preventDefault();
           fix(item);
         }}
@@ -158,7 +157,7 @@ function Row({ item }: { item: Item }): ReactNode {
       <Button
         variant="ghost"
         icon={Bot}
-        keys={FIX_KEYS}
+        keysOf="code.actions"
         className={styles.action}
         tabIndex={-1}
         onClick={() => fix(item)}

@@ -4,6 +4,7 @@ import { Badge } from "../../../kit/Badge";
 import { IconButton } from "../../../kit/Button";
 import { FileIcon } from "../../../kit/FileIcon";
 import { baseName, parentPath } from "../../../kit/format";
+import { WayTo } from "../../../kit/KeysHint";
 import { EmptyState, ErrorState, Loading } from "../../../kit/states";
 import { placeInWorktree } from "../../../kit/worktrees";
 import { host } from "../host";
@@ -21,7 +22,12 @@ function close(): void {
 
 export function ReferencesView(): ReactNode {
   const { search } = useSearch();
-  if (!search) return <EmptyState title="No references">Press Shift+F12 on a name in the editor.</EmptyState>;
+  if (!search)
+    return (
+      <EmptyState title="No references">
+        Use <WayTo id="code.references" /> on a name in the editor.
+      </EmptyState>
+    );
   const { findings, error, repeat } = search;
   const title = findings?.title ?? search.title;
   const nodes = findings?.nodes ?? NO_NODES;

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Hunk } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { Button } from "../../../kit/Button";
+import type { BoundId } from "../../../kit/defaultKeys";
 
 interface Props {
   hunk: Hunk;
@@ -14,20 +15,20 @@ interface Props {
 }
 
 export function HunkActions({ hunk, current, onComment, onUndo, onKeep, onUnkeep }: Props): ReactNode {
-  const hint = (key: string): string | undefined => (current ? key : undefined);
+  const hint = (id: BoundId): BoundId | undefined => (current ? id : undefined);
   const pending = hunk.state === "pending" || hunk.state === "mixed";
   const subject = hunk.id === null ? "file" : "hunk";
   return (
     <>
-      <Button keys={hint("C")} onClick={onComment}>
+      <Button keysOf={hint("review.comment")} onClick={onComment}>
         Comment
       </Button>
       {pending && (
         <>
-          <Button keys={hint("U")} onClick={onUndo}>
+          <Button keysOf={hint("review.undoHunk")} onClick={onUndo}>
             Undo {subject}
           </Button>
-          <Button keys={hint("Y")} onClick={onKeep}>
+          <Button keysOf={hint("review.keepHunk")} onClick={onKeep}>
             Keep {subject}
           </Button>
         </>

@@ -10,6 +10,7 @@ import {
 } from "react";
 import type { Changes } from "../../../api";
 import { type Command, useCommands } from "../../../kit/commands";
+import type { BoundId } from "../../../kit/defaultKeys";
 import { type Cursor, cursorOn, placeOf, step } from "../../../kit/diff/cursor";
 import { DiffList, type DiffListHandle } from "../../../kit/diff/DiffList";
 import type { DiffFile, Place } from "../../../kit/diff/list";
@@ -138,15 +139,15 @@ export function ReviewList(props: Props): ReactNode {
     props.onOpenFile(path, hunk && hunk.new_start + 1);
   }
 
-  const onKey = (keys: string, title: string, act: (place: Place) => void): Command => {
-    return { id: `review.key.${keys}`, title: `Review: ${title}`, keys, run: whenOnScreen(act) };
+  const atHunk = (id: BoundId, title: string, act: (place: Place) => void): Command => {
+    return { id, title: `Review: ${title}`, run: whenOnScreen(act) };
   };
   const commands = [
-    { ...onKey("J", "Next Hunk", (place) => moveTo(step(files, place, 1))), repeats: true },
-    { ...onKey("K", "Previous Hunk", (place) => moveTo(step(files, place, -1))), repeats: true },
-    onKey("Y", "Keep Hunk", (place) => decideAndMove(place, "keep")),
-    onKey("U", "Undo Hunk", (place) => decideAndMove(place, "undo")),
-    onKey("C", "Comment on Hunk", commentOn),
+    { ...atHunk("review.nextHunk", "Next Hunk", (place) => moveTo(step(files, place, 1))), repeats: true },
+    { ...atHunk("review.previousHunk", "Previous Hunk", (place) => moveTo(step(files, place, -1))), repeats: true },
+    atHunk("review.keepHunk", "Keep Hunk", (place) => decideAndMove(place, "keep")),
+    atHunk("review.undoHunk", "Undo Hunk", (place) => decideAndMove(place, "undo")),
+    atHunk("review.comment", "Comment on Hunk", commentOn),
   ];
   useCommands(active ? commands : []);
 

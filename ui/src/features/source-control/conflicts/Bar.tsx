@@ -13,8 +13,6 @@ import styles from "./Conflicts.module.css";
 import { ACCEPTANCES } from "./decorations";
 import { accept, blockAt, conflicts, goToConflict } from "./state";
 
-const KEYS = { next: "Alt+F8", previous: "Shift+Alt+F8" };
-
 /** For the block that the cursor is in. */
 export function acceptCommands(view: EditorView): Command[] {
   function acceptHere(accepted: Acceptance): void {
@@ -35,8 +33,8 @@ export function Bar({ view, path, count }: { view: EditorView; path: string; cou
   const resolve = (): unknown => markResolved([path]).catch(showError);
   const acceptAll = (accepted: Acceptance) => (): void => accept(view, view.state.field(conflicts) ?? [], accepted);
   const inBlocks: Command[] = [
-    { id: "conflict.next", title: "Go to Next", keys: KEYS.next, run: () => goToConflict(view, 1) },
-    { id: "conflict.previous", title: "Go to Previous", keys: KEYS.previous, run: () => goToConflict(view, -1) },
+    { id: "conflict.next", title: "Go to Next", run: () => goToConflict(view, 1) },
+    { id: "conflict.previous", title: "Go to Previous", run: () => goToConflict(view, -1) },
     ...acceptCommands(view),
     { id: "conflict.allCurrent", title: "Accept All Current", run: acceptAll("current") },
     { id: "conflict.allIncoming", title: "Accept All Incoming", run: acceptAll("incoming") },
@@ -67,10 +65,15 @@ export function Bar({ view, path, count }: { view: EditorView; path: string; cou
           <IconButton
             icon={ChevronUp}
             label="Previous conflict"
-            keys={KEYS.previous}
+            keysOf="conflict.previous"
             onClick={() => goToConflict(view, -1)}
           />
-          <IconButton icon={ChevronDown} label="Next conflict" keys={KEYS.next} onClick={() => goToConflict(view, 1)} />
+          <IconButton
+            icon={ChevronDown}
+            label="Next conflict"
+            keysOf="conflict.next"
+            onClick={() => goToConflict(view, 1)}
+          />
         </span>
       )}
       <IconButton className={styles.compare} icon={FileDiff} size={14} label="Compare the sides" onClick={compare} />

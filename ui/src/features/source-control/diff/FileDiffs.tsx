@@ -149,15 +149,15 @@ export function FileDiffs(props: Props): ReactNode {
     openPlace({ path: absolutePath(workspace, path), line: hunk && hunk.new_start + 1 });
   }
 
-  const keyed: Record<string, { title: string; act(place: Place): unknown }> = {
-    J: { title: "Next Hunk", act: (place) => moveTo(step(files, place, 1)) },
-    K: { title: "Previous Hunk", act: (place) => moveTo(step(files, place, -1)) },
-    O: { title: "Open the File at This Hunk", act: ({ path }) => openFile(path) },
+  const keyed: Record<string, { title: string; repeats?: boolean; act(place: Place): unknown }> = {
+    "git.nextHunk": { title: "Next Hunk", repeats: true, act: (place) => moveTo(step(files, place, 1)) },
+    "git.previousHunk": { title: "Previous Hunk", repeats: true, act: (place) => moveTo(step(files, place, -1)) },
+    "git.openHunk": { title: "Open the File at This Hunk", act: ({ path }) => openFile(path) },
   };
   for (const decision of keyedDecisions(target)) {
     // The next hunk takes the place of the one that goes, and is brought into view.
     const act = (place: Place): unknown => decide(decision, place).then(() => setFollowing(true));
-    keyed[decision.keys ?? ""] = { title: `${decision.verb} Hunk`, act };
+    keyed[decision.command ?? ""] = { title: `${decision.verb} Hunk`, act };
   }
 
   /** Keys never act on what the user cannot see. After a scroll, the first press only finds the screen. */
@@ -169,9 +169,9 @@ export function FileDiffs(props: Props): ReactNode {
   }
   const unread = current !== null && !collapsed.has(current.path) && !loaded.has(current.path);
   const held = useHeldKeys(() => deciding.size > 0 || unread, press);
-  const commands = Object.entries(keyed).map(([keys, { title }]): Command => {
-    const run = (): unknown => held.hold(keys) || press(keys);
-    return { id: `git.key.${keys}`, title: `Git: ${title}`, keys, repeats: "JK".includes(keys), run };
+  const commands = Object.entries(keyed).map(([id, { title, repeats }]): Command => {
+    const run = (): unknown => held.hold(id) || press(id);
+    return { id, title: `Git: ${title}`, repeats, run };
   });
   useCommands(active ? commands : []);
 
@@ -202,7 +202,7 @@ export function FileDiffs(props: Props): ReactNode {
         decision.hunk && (
           <Button
             key={decision.verb}
-            keys={isCurrent ? decision.keys : undefined}
+            keysOf={isCurrent ? decision.command : undefined}
             onClick={() => decide(decision, { path, hunk })}
           >
             {decision.verb} {subject}

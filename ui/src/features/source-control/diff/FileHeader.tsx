@@ -44,7 +44,13 @@ export function FileHeader(props: Props): ReactNode {
       <span className={styles.label}>{label && <Badge title={label}>{label}</Badge>}</span>
       <span className={styles.actions}>
         {file.status !== "deleted" && (
-          <IconButton icon={SquareArrowOutUpRight} size={14} label={`Open ${path}`} keys="O" onClick={onOpen} />
+          <IconButton
+            icon={SquareArrowOutUpRight}
+            size={14}
+            label={`Open ${path}`}
+            keysOf="git.openHunk"
+            onClick={onOpen}
+          />
         )}
         {decisions.map((decision) => (
           <Button

@@ -1,4 +1,5 @@
 import { ArrowLeftToLine, ArrowRightToLine, type LucideIcon, Minus, Plus, Undo2 } from "lucide-react";
+import type { BoundId } from "../../../kit/defaultKeys";
 import type { GitDiffTarget } from "../../../kit/gitDiffs";
 import { discard, discardHunk, stage, stageHunk, takeSide, unstage, unstageHunk } from "../actions/staging";
 import { isOpen, repository } from "../store";
@@ -9,7 +10,7 @@ import type { DiffedFile } from "./useFiles";
 export interface Decision {
   verb: string;
   icon: LucideIcon;
-  keys?: string;
+  command?: BoundId;
   file(file: DiffedFile): Promise<unknown>;
   hunk?(path: string, id: string): Promise<unknown>;
 }
@@ -17,15 +18,21 @@ export interface Decision {
 const DISCARD: Decision = {
   verb: "Discard",
   icon: Undo2,
-  keys: "X",
+  command: "git.discardHunk",
   file: (file) => discard([file]),
   hunk: discardHunk,
 };
-const STAGE: Decision = { verb: "Stage", icon: Plus, keys: "S", file: (file) => stage([file]), hunk: stageHunk };
+const STAGE: Decision = {
+  verb: "Stage",
+  icon: Plus,
+  command: "git.stageHunk",
+  file: (file) => stage([file]),
+  hunk: stageHunk,
+};
 const UNSTAGE: Decision = {
   verb: "Unstage",
   icon: Minus,
-  keys: "U",
+  command: "git.unstageHunk",
   file: (file) => unstage([file]),
   hunk: unstageHunk,
 };

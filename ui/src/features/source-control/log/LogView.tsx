@@ -54,7 +54,7 @@ function Log({ workspace, shown, active, focus }: LogViewProps): ReactNode {
     if (focus) field.current?.focus();
   }, [focus]);
   const commands = [
-    { id: "git.searchLog", title: "Git: Search the Log", keys: "Mod+F", run: () => field.current?.focus() },
+    { id: "git.searchLog", title: "Git: Search the Log", run: () => field.current?.focus() },
     {
       id: "git.logScope",
       title: `Git: Show ${all ? "This Branch" : "All Branches"} in the Log`,

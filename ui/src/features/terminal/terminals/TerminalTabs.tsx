@@ -72,7 +72,7 @@ export function TerminalTabs({ terminals }: { terminals: Terminals }): ReactNode
           })}
         </div>
       )}
-      <IconButton icon={Plus} label="New terminal" keys="Ctrl+Shift+`" onClick={() => terminals.open()} />
+      <IconButton icon={Plus} label="New terminal" keysOf="terminal.new" onClick={() => terminals.open()} />
       {active && (
         <IconButton icon={Search} size={14} label="Find in the terminal" keys="Mod+F" onClick={terminals.find} />
       )}

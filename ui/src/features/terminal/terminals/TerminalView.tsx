@@ -2,10 +2,10 @@ import { SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "../../../api";
 import { Button } from "../../../kit/Button";
+import { isPressed, keysOf, useWayTo } from "../../../kit/bindings";
 import { currentCommands } from "../../../kit/commands";
-import { formatKeys, isMac, matchesKeys } from "../../../kit/keys";
+import { isMac, matchesKeys } from "../../../kit/keys";
 import { EmptyState, ErrorState, Loading } from "../../../kit/states";
-import { TAB_KEYS } from "../../../kit/tabKeys";
 import { type LinkContext, linksIn } from "../screen/fileLinks";
 import { ScreenView } from "../screen/ScreenView";
 import { attach } from "./attach";
@@ -39,6 +39,7 @@ function Pane({ terminal, terminals, shown, onOpenFile }: TerminalViewProps & { 
   const { workspace, fresh } = terminals;
   const { id, exit_code, worktree } = terminal;
   const name = terminals.nameOf(terminal);
+  const wayOut = useWayTo("terminal.toggle");
   const active = terminals.active?.id === id;
 
   async function folder(): Promise<string> {
@@ -48,10 +49,10 @@ function Pane({ terminal, terminals, shown, onOpenFile }: TerminalViewProps & { 
 
   function takesKey(event: KeyboardEvent): boolean {
     const is = (keys: string): boolean => matchesKeys(keys, event);
-    if (currentCommands().some(({ keys, overTerminal }) => overTerminal && keys && is(keys))) return false;
+    if (currentCommands().some((command) => command.overTerminal && is(keysOf(command)))) return false;
     let act: () => void;
-    if (is(TAB_KEYS.next)) act = () => terminals.step(1, true);
-    else if (is(TAB_KEYS.previous)) act = () => terminals.step(-1, true);
+    if (isPressed("tab.next", event)) act = () => terminals.step(1, true);
+    else if (isPressed("tab.previous", event)) act = () => terminals.step(-1, true);
     else if ((isMac && is("Mod+W")) || (exit_code !== null && is("Enter"))) act = () => terminals.close(id);
     else return exit_code === null || is("Shift+PageUp") || is("Shift+PageDown");
     event.preventDefault();
@@ -64,7 +65,7 @@ function Pane({ terminal, terminals, shown, onOpenFile }: TerminalViewProps & { 
       <ScreenView
         kind="Terminal"
         name={name}
-        label={`Terminal ${name}. ${formatKeys("Ctrl+`")} leaves it.`}
+        label={`Terminal ${name}. ${wayOut} leaves it.`}
         active={active && shown}
         options={{}}
         links={linksIn(worktree, { workspace, folder, openFile: onOpenFile })}

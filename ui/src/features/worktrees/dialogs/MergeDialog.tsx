@@ -35,9 +35,12 @@ export function MergeDialog({ worktree, host, onClose }: WorktreeDialogProps): R
     setOutcome(({ output }) => ({ output: output + notice.text, error: null }));
   });
 
-  function send(own: string): Promise<GitOutcome> {
+  /** If git does not know who the user is, it asks and tries again. */
+  async function send(own: string): Promise<GitOutcome> {
     const request = { worktree: folder, message: changes > 0 ? message.trim() : undefined, ticket: own };
-    return call("worktrees.merge", { workspace: host.workspace, ...request });
+    const attempt = (): Promise<GitOutcome> => call("worktrees.merge", { workspace: host.workspace, ...request });
+    const first = await attempt();
+    return first.error?.code === "no_identity" && (await host.askIdentity()) ? attempt() : first;
   }
 
   async function merge(event: SyntheticEvent): Promise<void> {

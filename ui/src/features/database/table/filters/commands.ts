@@ -12,15 +12,15 @@ export function viewCommands(
 ): (column: string, cell: Cell) => ViewCommands {
   return (column, cell) => {
     const sort = (descending: boolean) => () => setView({ ...view, order: [{ column, descending }] });
-    const unsort = gridCommand("unsort", "Remove Sorting", undefined, () => setView({ ...view, order: [] }));
+    const unsort = gridCommand("unsort", "Remove Sorting", () => setView({ ...view, order: [] }));
     const keep = (): void => setView(withFilter(view, filterFor(column, cell ?? null)));
     return {
-      cell: cell === undefined ? [] : [gridCommand("filterValue", "Filter by This Value", undefined, keep)],
+      cell: cell === undefined ? [] : [gridCommand("filterValue", "Filter by This Value", keep)],
       column: [
-        gridCommand("ascending", "Sort Ascending", "Alt+ArrowUp", sort(false)),
-        gridCommand("descending", "Sort Descending", "Alt+ArrowDown", sort(true)),
+        gridCommand("ascending", "Sort Ascending", sort(false)),
+        gridCommand("descending", "Sort Descending", sort(true)),
         ...(view.order.length > 0 ? [unsort] : []),
-        gridCommand("filterColumn", "Filter by This Column…", undefined, () => askForFilter(column)),
+        gridCommand("filterColumn", "Filter by This Column…", () => askForFilter(column)),
       ],
     };
   };

@@ -177,16 +177,14 @@ export function Rows(props: Props): ReactNode {
   const menus: Record<MenuRequest["of"], Command[][]> = {
     cells: [
       [
-        ...(row && refusal === null ? [gridCommand("edit", "Edit Cell", "Enter", () => open())] : []),
-        gridCommand("view", viewing ? "Hide the Value" : "Show the Value", "Shift+Enter", toggleViewer),
+        ...(row && refusal === null ? [gridCommand("edit", "Edit Cell", () => open())] : []),
+        gridCommand("view", viewing ? "Hide the Value" : "Show the Value", toggleViewer),
         ...linkCommands(connection, sheet, anchor),
         ...(offered?.cell ?? []),
       ],
       [
         ...copyCommands(sheet, area, more && (selection.whole === "all" || selection.whole === "columns")),
-        ...(edits
-          ? [gridCommand("paste", "Paste Cells", "Mod+V", () => navigator.clipboard.readText().then(paste))]
-          : []),
+        ...(edits ? [gridCommand("paste", "Paste Cells", () => navigator.clipboard.readText().then(paste))] : []),
       ],
       edits?.cells ?? [],
       edits?.rows ?? [],
@@ -199,7 +197,7 @@ export function Rows(props: Props): ReactNode {
     ...selectionCommands(selection, select),
     ...(edits?.history ?? []),
   ];
-  useCommands(active && !cover ? [gridCommand("focus", "Focus the Grid", undefined, focus), ...commands] : []);
+  useCommands(active && !cover ? [gridCommand("focus", "Focus the Grid", focus), ...commands] : []);
 
   const editor = editing && column && (
     <CellEditor column={column} cell={cell} typed={editing.typed} onChange={setCell} onEnd={endEditing} />
@@ -253,7 +251,7 @@ export function Rows(props: Props): ReactNode {
             icon={PanelRight}
             size={14}
             label="Show the value"
-            keys="Shift+Enter"
+            keysOf="grid.view"
             tooltipSide="top"
             aria-pressed={viewing !== null}
             className={styles.toggle}

@@ -1,6 +1,6 @@
 import type { Command } from "../../../../kit/commands";
+import { DELETE } from "../../../../kit/defaultKeys";
 import { countOf } from "../../../../kit/format";
-import { isMac } from "../../../../kit/keys";
 import { showToast } from "../../../../kit/toast";
 import { copyCells } from "../../grid/clipboard";
 import { type Block, toCsv, toJson, toTsv } from "../../grid/formats";
@@ -12,8 +12,8 @@ import { deleted, duplicated, filled, type Outcome, reverted } from "./edits";
 import type { Sheet } from "./sheet";
 
 /** Its keys work while the grid has the focus. */
-export function gridCommand(id: string, title: string, keys: string | undefined, run: () => unknown): Command {
-  return { id: `grid.${id}`, title, keys, ownKeys: true, run };
+export function gridCommand(id: string, title: string, run: () => unknown): Command {
+  return { id: `grid.${id}`, title, ownKeys: true, run };
 }
 
 /** `partial` says that the user chose every row, of which only some are loaded. */
@@ -24,26 +24,26 @@ export function copyCommands(sheet: Sheet, { top, bottom, left, right }: Area, p
     rows: span(top, bottom).map((row) => sheet.at(row)?.cells.slice(left, right + 1) ?? []),
   });
   const copy = (text: string): Promise<void> => navigator.clipboard.writeText(text);
-  const command = (id: string, title: string, keys: string | undefined, run: () => Promise<void>): Command =>
-    gridCommand(id, title, keys, async () => {
+  const command = (id: string, title: string, run: () => Promise<void>): Command =>
+    gridCommand(id, title, async () => {
       await run();
       if (partial)
         showToast({ message: `Copied the first ${countOf(sheet.count, "row")}`, detail: "Export has them all." });
     });
   return [
-    command("copy", "Copy Cells", "Mod+C", () => copyCells(block())),
-    command("copyNamed", "Copy Cells with Column Names", undefined, () => copy(toTsv(block(), true))),
-    command("copyCsv", "Copy Cells as CSV", undefined, () => copy(toCsv(block()))),
-    command("copyJson", "Copy Cells as JSON", undefined, () => copy(toJson(block()))),
+    command("copy", "Copy Cells", () => copyCells(block())),
+    command("copyNamed", "Copy Cells with Column Names", () => copy(toTsv(block(), true))),
+    command("copyCsv", "Copy Cells as CSV", () => copy(toCsv(block()))),
+    command("copyJson", "Copy Cells as JSON", () => copy(toJson(block()))),
   ];
 }
 
 export function selectionCommands(selection: Selection, select: (selection: Selection) => void): Command[] {
   const widen = (whole: Selection["whole"]) => () => select({ ...selection, whole });
   return [
-    gridCommand("selectAll", "Select All Cells", "Mod+A", widen("all")),
-    gridCommand("selectRows", "Select Whole Rows", "Shift+Space", widen("rows")),
-    gridCommand("selectColumns", "Select Whole Columns", "Ctrl+Space", widen("columns")),
+    gridCommand("selectAll", "Select All Cells", widen("all")),
+    gridCommand("selectRows", "Select Whole Rows", widen("rows")),
+    gridCommand("selectColumns", "Select Whole Columns", widen("columns")),
   ];
 }
 
@@ -53,12 +53,12 @@ export function widthCommands(widths: Widths, column: number): { fitting: Comman
   const grow = (by: number) => () => widths.resize(column, (widths.list[column] ?? 0) + by);
   return {
     fitting: [
-      gridCommand("fit", "Fit Column to Its Values", undefined, () => widths.fit([column])),
-      gridCommand("fitAll", "Fit All Columns", undefined, () => widths.fit(span(0, widths.list.length - 1))),
+      gridCommand("fit", "Fit Column to Its Values", () => widths.fit([column])),
+      gridCommand("fitAll", "Fit All Columns", () => widths.fit(span(0, widths.list.length - 1))),
     ],
     stepping: [
-      gridCommand("widen", "Widen Column", "Shift+Alt+ArrowRight", grow(WIDTH_STEP)),
-      gridCommand("narrow", "Narrow Column", "Shift+Alt+ArrowLeft", grow(-WIDTH_STEP)),
+      gridCommand("widen", "Widen Column", grow(WIDTH_STEP)),
+      gridCommand("narrow", "Narrow Column", grow(-WIDTH_STEP)),
     ],
   };
 }
@@ -73,15 +73,12 @@ interface Editing {
   add(action: (staged: Staged) => Outcome): void;
 }
 
-/** On a Mac, the key that says Delete is Backspace. */
-const DELETE = isMac ? "Backspace" : "Delete";
-
 export function editCommands(editing: Editing): { cells: Command[]; rows: Command[]; history: Command[] } {
   const { slot, sheet, selection, area, change, add } = editing;
-  const addRow = gridCommand("addRow", "Add Row", "Alt+N", () => add((staged) => ({ staged: [...staged, newRow()] })));
+  const addRow = gridCommand("addRow", "Add Row", () => add((staged) => ({ staged: [...staged, newRow()] })));
   const history = [
-    gridCommand("undo", "Undo Edit in the Grid", "Mod+Z", () => travel(slot, "past")),
-    gridCommand("redo", "Redo Edit in the Grid", "Mod+Shift+Z", () => travel(slot, "future")),
+    gridCommand("undo", "Undo Edit in the Grid", () => travel(slot, "past")),
+    gridCommand("redo", "Redo Edit in the Grid", () => travel(slot, "future")),
   ];
   if (sheet.count === 0) return { cells: [], rows: [addRow], history };
 
@@ -93,14 +90,14 @@ export function editCommands(editing: Editing): { cells: Command[]; rows: Comman
   const touched = area.top < area.bottom || sheet.at(area.top)?.state !== undefined;
   return {
     cells: [
-      gridCommand("null", "Set to NULL", wholeRows ? undefined : DELETE, fill(null)),
-      ...(hasText ? [gridCommand("empty", "Set to Empty Text", undefined, fill(""))] : []),
-      ...(touched ? [gridCommand("revert", "Revert Edit", "Mod+Alt+Z", on(reverted))] : []),
+      { ...gridCommand("null", "Set to NULL", fill(null)), keys: wholeRows ? "" : undefined },
+      ...(hasText ? [gridCommand("empty", "Set to Empty Text", fill(""))] : []),
+      ...(touched ? [gridCommand("revert", "Revert Edit", on(reverted))] : []),
     ],
     rows: [
       addRow,
-      gridCommand("duplicate", `Duplicate ${rows}`, "Mod+D", () => add((staged) => duplicated(sheet, staged, area))),
-      gridCommand("delete", `Delete ${rows}`, wholeRows ? DELETE : `Mod+${DELETE}`, on(deleted)),
+      gridCommand("duplicate", `Duplicate ${rows}`, () => add((staged) => duplicated(sheet, staged, area))),
+      { ...gridCommand("delete", `Delete ${rows}`, on(deleted)), keys: wholeRows ? DELETE : undefined },
     ],
     history,
   };

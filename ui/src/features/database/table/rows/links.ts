@@ -17,7 +17,7 @@ export function linkCommands(connection: string, sheet: Sheet, { row, column }: 
     .foreignKeys(column)
     .flatMap(followed)
     .map(({ table, view }, index) =>
-      gridCommand(`follow${index}`, `Go to the Row in ${table.name}`, index === 0 ? "F12" : undefined, () =>
+      gridCommand(`follow${index}`, `Go to the Row in ${table.name}`, () =>
         // Its tab may be open, and show something else by now.
         changeTableState(openTable(connection, table, view), { view, structure: false }),
       ),

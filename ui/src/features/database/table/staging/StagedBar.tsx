@@ -53,7 +53,7 @@ export function StagedBar(props: Props): ReactNode {
 
   useCommands([
     // An open cell editor stages its value on this very key, so the command is there before anything is pending.
-    ...(active && slot ? [{ id: "grid.apply", title: "Apply Pending Edits", keys: "Mod+S", run: applyAll }] : []),
+    ...(active && slot ? [{ id: "grid.apply", title: "Apply Pending Edits", run: applyAll }] : []),
     ...(active && pending
       ? [
           { id: "grid.preview", title: "Show the SQL of Pending Edits", run: () => setPreviewing(true) },
@@ -99,7 +99,7 @@ export function StagedBar(props: Props): ReactNode {
               <>
                 <Button onClick={() => setPreviewing(true)}>Show SQL</Button>
                 <Button onClick={leaving(() => discard(slot))}>Discard</Button>
-                <Tooltip label="Apply in one transaction" keys={active ? "Mod+S" : undefined} side="top">
+                <Tooltip label="Apply in one transaction" keysOf={active ? "grid.apply" : undefined} side="top">
                   <Button variant="primary" onClick={leaving(applyAll)}>
                     Apply
                   </Button>
