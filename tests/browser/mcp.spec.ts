@@ -123,9 +123,11 @@ test("one server takes a token, and another a sign-in", async ({ page, world, op
 
   await test.step("a refusal ends the wait, and says why", async () => {
     guard.denies = true;
+    const opening = page.context().waitForEvent("page");
     await button(row(page, "tracker"), "Sign in").click();
     await expect(row(page, "tracker")).toContainText("access_denied");
     await expect(row(page, "tracker")).not.toContainText("Finish signing in");
+    await (await opening).close();
     guard.denies = false;
   });
 
