@@ -1039,7 +1039,15 @@ output: string, exit_code: number | null,
 /**
  * What the model is sent with the next prompt, if anything.
  */
-for_model: string | null, } | { "type": "configured" } | { "type": "stop_jobs_requested" } | { "type": "warning", message: string, } | { "type": "stop_requested" } | { "type": "waiting", message: string, } | { "type": "message_queued", message: Steering, } | { "type": "message_withdrawn", id: string, } | { "type": "message_delivered", message: Steering, } | { "type": "model_told", text: string, } | { "type": "compacting" } | { "type": "compacted", summary: string, tokens_before: number, usage: Usage | null, context: ContextUse, } | { "type": "window_found", speaker: string, assumed: number, tokens: number, } | { "type": "subagent_started", call: string, subagent: string, agent: string, background: boolean, } | { "type": "subagent_ended", subagent: string, stop: Stop, usage: Usage, } | { "type": "forked", from: string, title: string, } | { "type": "round_end", stop: Stop, error: WireError | null, 
+for_model: string | null, } | { "type": "job_ended", pid: number, command: string, 
+/**
+ * Null for one that was stopped.
+ */
+exit_code: number | null, 
+/**
+ * As a typed command's.
+ */
+output: string, } | { "type": "configured" } | { "type": "stop_jobs_requested" } | { "type": "warning", message: string, } | { "type": "stop_requested" } | { "type": "waiting", message: string, } | { "type": "message_queued", message: Steering, } | { "type": "message_withdrawn", id: string, } | { "type": "message_delivered", message: Steering, } | { "type": "model_told", text: string, } | { "type": "compacting" } | { "type": "compacted", summary: string, tokens_before: number, usage: Usage | null, context: ContextUse, } | { "type": "window_found", speaker: string, assumed: number, tokens: number, } | { "type": "subagent_started", call: string, subagent: string, agent: string, background: boolean, } | { "type": "subagent_ended", subagent: string, stop: Stop, usage: Usage, } | { "type": "forked", from: string, title: string, } | { "type": "round_end", stop: Stop, error: WireError | null, 
 /**
  * As the round left them. `review.changes` has their present state.
  */
@@ -1830,7 +1838,11 @@ export type Original = { text: string,
 /**
  * The `offset` of the rest. Null at the end.
  */
-next: number | null, };
+next: number | null, 
+/**
+ * Of the whole.
+ */
+lines: number, };
 
 export type Outcome = "done" | "failed" | "denied" | "interrupted";
 
@@ -3247,7 +3259,11 @@ export type StepFile = {
 /**
  * Absolute in an added folder or a worktree.
  */
-path: string, status: FileStatus, added: number, removed: number, };
+path: string, 
+/**
+ * The old path of one that was renamed.
+ */
+from?: string, status: FileStatus, added: number, removed: number, };
 
 export type StepKind = "prompt" | "message" | "reply" | "call" | "typed" | "review" | "note" | "halt";
 

@@ -46,7 +46,7 @@ pub use instructions::{FIX_CONFLICTS_PROMPT, FIX_REVIEW_PROMPT, INIT_PROMPT, REV
 pub use jobs::{Job, Jobs};
 pub use mcp::{Mcp, McpConnection, McpDefinition, McpEnvironment, PendingSignIn, Vault, tool_name as mcp_tool_name};
 pub use policy::Policy;
-pub use ports::{Approver, CallResult, Decision, EventSink, Host, Place, Supervisor, ToolExecutor};
+pub use ports::{Approver, CallResult, Decision, EventSink, Host, JobRecorder, Place, Supervisor, ToolExecutor};
 pub use problems::all_problems;
 pub use reference::tool_reference;
 pub use registry::{Circumstances, Registry};

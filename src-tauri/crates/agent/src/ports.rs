@@ -24,6 +24,8 @@ pub struct Place {
     pub mcp: Arc<Mcp>,
 }
 
+pub type JobRecorder = Box<dyn FnOnce(&belay_process::Run) -> Result<(), Error> + Send>;
+
 /// What tools need of the app.
 pub trait Host: Send + Sync {
     /// As it is now.
@@ -50,6 +52,8 @@ pub trait Host: Send + Sync {
     fn search_access(&self) -> Result<(reqwest::Url, String), Error>;
     /// While an agent drives the desktop.
     fn hide_window(&self, hides: bool);
+    /// It records a job's end, which may come long after the round.
+    fn job_recorder(&self) -> JobRecorder;
     /// Returns once it is running.
     fn start_subagent(&self, delegation: Delegation) -> Result<Subagent, Error>;
 }

@@ -15,7 +15,10 @@ pub struct ExportFile {
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> Error {
-    let code = if cause.kind() == io::ErrorKind::NotFound { ErrorCode::NotFound } else { ErrorCode::IoError };
+    let (code, cause) = match cause.kind() {
+        io::ErrorKind::NotFound => (ErrorCode::NotFound, "its folder does not exist".to_owned()),
+        _ => (ErrorCode::IoError, cause.to_string()),
+    };
     Error::new(
         code,
         format!("{} could not be written: {cause}.", path.display()),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use belay_protocol::{Error, ErrorCode, Event, EventBody, Notice, Stop};
-use belay_storage::{StorageError, now_milliseconds};
+use belay_storage::{StorageError, now_milliseconds, read_document, write_document};
 use belay_trajectory::Record;
 use belay_workspace::WorkspaceError;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -20,6 +20,7 @@ use crate::logbook::Logbook;
 
 const QUEUE: usize = 1024;
 const PAGE: u32 = 256;
+const NOTICE_FORMAT: u32 = 1;
 
 type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
@@ -95,6 +96,25 @@ impl Feed {
     pub fn send(&self, notice: Notice) {
         // With nobody listening there is nobody to tell.
         let _ = self.notices.send(Arc::new(notice));
+    }
+
+    /// For news that no event carries, as its session is gone or has moved. The other processes hear it too.
+    pub fn announce(&self, notice: Notice) {
+        let is_stale = |file: &PathBuf| {
+            file.metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > 60))
+        };
+        let earlier =
+            std::fs::read_dir(self.signal.with_file_name("")).into_iter().flatten().flatten().map(|entry| entry.path());
+        earlier
+            .filter(|file| announcer(file).is_some() && is_stale(file))
+            .for_each(|file| drop(std::fs::remove_file(file)));
+        let file = self.signal.with_file_name(format!("{}.{}.notice", std::process::id(), now_milliseconds()));
+        if let Err(error) = write_document(&file, NOTICE_FORMAT, &notice) {
+            self.report(error.into());
+        }
+        self.send(notice);
     }
 
     pub fn report(&self, error: Error) {
@@ -175,7 +195,7 @@ impl Feed {
         }
         let feed = Arc::downgrade(self);
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watching = RecommendedWatcher::new(move |_| catch_up(&feed), config).and_then(|mut watcher| {
+        let watching = RecommendedWatcher::new(move |change| hear(&feed, change), config).and_then(|mut watcher| {
             watcher.watch(self.signal.parent().unwrap_or(&self.signal), RecursiveMode::NonRecursive).map(|()| watcher)
         });
         match watching {
@@ -183,6 +203,20 @@ impl Feed {
             Err(error) => self.report(WorkspaceError::from(error).into()),
         }
         catch_up(&Arc::downgrade(self));
+    }
+}
+
+fn announcer(file: &Path) -> Option<u32> {
+    file.file_name()?.to_str()?.strip_suffix(".notice")?.split('.').next()?.parse().ok()
+}
+
+fn hear(feed: &Weak<Feed>, change: notify::Result<notify::Event>) {
+    catch_up(feed);
+    let files = change.into_iter().flat_map(|change| change.paths);
+    for file in files.filter(|file| announcer(file).is_some_and(|process| process != std::process::id())) {
+        if let (Some(feed), Ok(Some(notice))) = (feed.upgrade(), read_document(&file, NOTICE_FORMAT)) {
+            feed.send(notice);
+        }
     }
 }
 

@@ -55,8 +55,17 @@ impl Folders {
         self.data.join("workspaces").join(&blake3::hash(root.as_os_str().as_encoded_bytes()).to_hex()[..24])
     }
 
+    pub fn logs_of(&self, root: &Path) -> PathBuf {
+        self.of_workspace(root).join("logs")
+    }
+
     /// Held while a session's round runs, and while its changes are undone.
     pub fn session_lock(&self, session: &str) -> PathBuf {
         self.data.join("running").join(format!("{session}.lock"))
     }
+}
+
+/// The folder of this program. On macOS it is reached through a link into the app's bundle.
+pub fn program_folder() -> Option<PathBuf> {
+    Some(std::env::current_exe().and_then(dunce::canonicalize).ok()?.parent()?.to_owned())
 }

@@ -29,6 +29,30 @@ struct Net<'a> {
     path: &'a TreePath,
     before: PastState,
     after: PastState,
+    renamed_from: Option<String>,
+}
+
+impl Net<'_> {
+    fn status(&self) -> FileStatus {
+        if self.renamed_from.is_some() { FileStatus::Renamed } else { self.after.status_since(self.before) }
+    }
+}
+
+/// A file that is gone and one that is new with the same content become one.
+fn join_renames(nets: &mut BTreeMap<String, Net<'_>>) {
+    let gone = nets
+        .iter()
+        .filter(|(_, net)| !net.after.exists())
+        .filter_map(|(name, net)| Some((net.before.content()?, name.clone())));
+    let mut gone: HashMap<_, _> = gone.collect();
+    let mut moved = Vec::new();
+    for net in nets.values_mut().filter(|net| !net.before.exists()) {
+        if let Some(old) = net.after.content().and_then(|content| gone.remove(&content)) {
+            (net.before, net.renamed_from) = (net.after, Some(old.clone()));
+            moved.push(old);
+        }
+    }
+    moved.iter().for_each(|old| drop(nets.remove(old)));
 }
 
 pub struct Replay {
@@ -115,7 +139,13 @@ impl Replay {
     fn nets<'a>(&self, changes: impl Iterator<Item = &'a Own>) -> BTreeMap<String, Net<'a>> {
         let mut nets = BTreeMap::new();
         for Own { folder, change } in changes.filter(|own| own.change.concerns_a_file()) {
-            let first = Net { folder: *folder, path: &change.path, before: change.before, after: change.after };
+            let first = Net {
+                folder: *folder,
+                path: &change.path,
+                before: change.before,
+                after: change.after,
+                renamed_from: None,
+            };
             nets.entry(self.name(*folder, &change.path)).or_insert(first).after = change.after;
         }
         nets
@@ -125,18 +155,26 @@ impl Replay {
         let mut nets =
             self.nets(self.by_step.get(&placed.step.id).into_iter().flatten().map(|place| &self.own[*place]));
         nets.retain(|_, net| net.before != net.after);
+        join_renames(&mut nets);
         nets
     }
 
     fn counted(&self, path: String, net: &Net<'_>) -> Result<StepFile> {
         let counts = self.folders[net.folder].1.past_counts(net.before, net.after)?;
-        Ok(StepFile { path, status: net.after.status_since(net.before), added: counts.added, removed: counts.removed })
+        Ok(StepFile {
+            path,
+            from: net.renamed_from.clone(),
+            status: net.status(),
+            added: counts.added,
+            removed: counts.removed,
+        })
     }
 
     /// With the files that it changed.
     pub fn completed(&self, placed: &Placed) -> Result<Step> {
         let recorded = |edit: &EditDetail| StepFile {
             path: edit.path.clone(),
+            from: None,
             status: edit.status,
             added: edit.added,
             removed: edit.removed,
@@ -151,7 +189,7 @@ impl Replay {
                     placed
                         .edits
                         .iter()
-                        .find(|edit| edit.path == path)
+                        .find(|edit| edit.path == path && net.renamed_from.is_none())
                         .map(recorded)
                         .map_or_else(|| self.counted(path, &net), Ok)
                 })
@@ -169,7 +207,8 @@ impl Replay {
                 [&before, &after].iter().any(|bytes| decode(bytes).is_some_and(|file| is_secret(&path, &file.text)));
             let summary =
                 if holds_secrets { summarize_as(&before, &after, hide_values) } else { summarize(&before, &after) };
-            let (status, patch) = (net.after.status_since(net.before), cut_middle(&summary.hunks, LONGEST_PATCH));
+            let renaming = net.renamed_from.as_ref().map(|old| format!("rename from {old}\nrename to {path}\n"));
+            let (status, patch) = (net.status(), renaming.unwrap_or_else(|| cut_middle(&summary.hunks, LONGEST_PATCH)));
             Ok(EditDetail { path, status, added: summary.counts.added, removed: summary.counts.removed, patch })
         };
         let patches = self.nets_of(placed).into_iter().map(patch).collect::<Result<Vec<_>>>()?;
@@ -248,6 +287,7 @@ impl Replay {
         });
         let old = match since_start && self.had_happened(first, at) {
             true => first.before,
+            false if self.nets_of(at).get(path).is_some_and(|net| net.renamed_from.is_some()) => new,
             false => own.or(fresh.clone().next()).map_or(new, |change| change.before),
         };
         Ok(FileAtStep { diff: history.past_diff(old, new)?, uncertain })

@@ -85,7 +85,7 @@ impl App {
 
     /// By its canonical path, as the sandbox and `read_file` will meet it.
     pub(crate) fn logs_folder(&self, open: &OpenWorkspace) -> Result<std::path::PathBuf> {
-        let folder = self.folders.of_workspace(Path::new(&open.name)).join("logs");
+        let folder = self.folders.logs_of(Path::new(&open.name));
         create_private_folder(&folder)?;
         Ok(dunce::canonicalize(&folder).unwrap_or(folder))
     }

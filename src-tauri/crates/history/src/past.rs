@@ -27,6 +27,11 @@ impl PastState {
         self.0 != State::Absent
     }
 
+    /// The same for the same bytes.
+    pub fn content(self) -> Option<[u8; 32]> {
+        self.0.object().map(|object| object.0)
+    }
+
     pub fn status_since(self, before: Self) -> FileStatus {
         match (before.0, self.0) {
             (State::Absent, _) => FileStatus::Added,

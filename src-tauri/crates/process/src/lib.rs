@@ -24,7 +24,7 @@ pub use environment::{
 };
 pub use errand::{Errand, Ran};
 pub use error::ProcessError;
-pub use log::Output;
+pub use log::{Output, remove_logs};
 pub use masks::{Masks, SharedMasks};
 pub use output::{clean_output, cut_middle};
 pub use peer::{LARGEST_MESSAGE, Peer, PeerLines, PeerLog};

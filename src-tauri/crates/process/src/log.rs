@@ -134,3 +134,10 @@ pub(crate) fn prune_logs(folder: &Path) -> io::Result<()> {
     }
     Ok(())
 }
+
+pub fn remove_logs(folder: &Path, owner: &str) -> io::Result<()> {
+    let ending = format!("-{owner}.");
+    let logs = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    logs.filter(|log| log.file_name().to_string_lossy().contains(&ending))
+        .try_for_each(|log| std::fs::remove_file(log.path()))
+}

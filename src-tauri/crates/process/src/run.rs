@@ -52,6 +52,8 @@ pub struct Launch<'call> {
     pub sandbox: Option<(&'call Sandbox, &'call Confinement)>,
     /// The folder for its log, which exists.
     pub logs: &'call Path,
+    /// Its log is named for this, so that they can be removed together.
+    pub owner: &'call str,
     pub masks: SharedMasks,
     /// Standard error gets a pipe and a log of its own, and the order of the two is lost.
     pub streams_apart: bool,
@@ -116,7 +118,9 @@ impl Launch<'_> {
         let command = self.script.chars().take(4000).collect::<String>().replace('\n', "\n  ");
         let mut heading = format!("pid: {pid}\nfolder: {}\ncommand: {command}\n", self.folder.display());
         self.masks.hide(&mut heading);
-        let create = |suffix| Log::create(self.logs.join(format!("{started}-{pid}{suffix}")), &heading).map(Mutex::new);
+        let create = |suffix| {
+            Log::create(self.logs.join(format!("{started}-{pid}-{}{suffix}", self.owner)), &heading).map(Mutex::new)
+        };
         let logs = [".log", ".stderr.log"].into_iter().take(pipes.len()).map(create).collect::<io::Result<_>>();
         let logs = logs.or_else(|error| {
             tree.end();

@@ -135,6 +135,15 @@ records! {
             /// What the model is sent with the next prompt, if anything.
             for_model: Option<String>,
         },
+        /// A job of the agent's has ended. It may come at any time, also after its round, and the model is not sent it.
+        JobEnded {
+            pid: u32,
+            command: String,
+            /// Null for one that was stopped.
+            exit_code: Option<i32>,
+            /// As a typed command's.
+            output: String,
+        },
         /// The session's title, archiving, agent, mode, folders or policy changed. `sessions.events` has them.
         Configured,
         /// Whichever process runs the session's jobs ends them.

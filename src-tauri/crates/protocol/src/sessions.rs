@@ -222,6 +222,8 @@ records! {
         pub text: String,
         /// The `offset` of the rest. Null at the end.
         pub next: Option<u64>,
+        /// Of the whole.
+        pub lines: u64,
     }
 
     pub struct RoundStarted {

@@ -198,6 +198,10 @@ records! {
     pub struct StepFile {
         /// Absolute in an added folder or a worktree.
         pub path: String,
+        /// The old path of one that was renamed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub from: Option<String>,
         pub status: FileStatus,
         pub added: u32,
         pub removed: u32,

@@ -131,9 +131,12 @@ impl Request {
             run.stop().await;
         }
         let adopt = |steps| {
-            context
-                .jobs
-                .add(run.clone(), (context.roots.main().paths.root(), &context.session, false), steps, |_| Ok(()))
+            context.jobs.add(
+                run.clone(),
+                (context.roots.main().paths.root(), &context.session, false),
+                steps,
+                context.host.job_recorder(),
+            )
         };
         match followed {
             Ok(Ending::Started) => drop(adopt(steps)),
@@ -171,6 +174,7 @@ impl Request {
                 folder: &folder,
                 sandbox: judgement.sandbox.zip(confinement.as_ref()),
                 logs: &context.logs,
+                owner: &context.session,
                 masks: context.host.masks(),
                 streams_apart: request.streams_apart,
                 variables: colour.map(|(_, variable)| std::slice::from_ref(variable)).unwrap_or_default(),

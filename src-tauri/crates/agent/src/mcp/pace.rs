@@ -1,4 +1,4 @@
-//! Programs that all start at once take every core from the window and the first request. So they hold back and go in
+//! Servers that all start at once take every core from the window and the first request. So they hold back and go in
 //! turn, until something waits for one of them.
 
 use std::time::Duration;

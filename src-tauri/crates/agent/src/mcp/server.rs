@@ -77,12 +77,7 @@ impl Server {
 
     /// A failure here is in its condition.
     async fn follow(&self, pace: &Pace) {
-        let start = async { drop(self.connected().await) };
-        if self.definition.settings.command.is_some() {
-            pace.in_turn(start).await
-        } else {
-            start.await
-        }
+        pace.in_turn(async { drop(self.connected().await) }).await;
         loop {
             self.tools_changed.notified().await;
             let connection = self.connection.lock().await.clone();

@@ -72,9 +72,8 @@ pub fn read_original(
         text.truncate(end + 1);
     }
     let next = offset.unwrap_or(1).max(1) + text.lines().count() as u64;
-    let has_more =
-        if is_cut { stored.lines(Some(next), Some(1)).is_ok() } else { bytes.end < stored.open()?.get_ref().limit() };
-    Ok(Original { text, next: has_more.then_some(next) })
+    let lines = stored.open()?.split(b'\n').try_fold(0, |count, line| line.map(|_| count + 1)).map_err(unreadable)?;
+    Ok(Original { text, next: (next <= lines).then_some(next), lines })
 }
 
 struct Stored<'call> {

@@ -14,7 +14,9 @@ const PATHS_COMPARED: usize = 40;
 /// A worktree that was removed has not moved.
 fn gone(app: &App) -> Result<Vec<MovedProject>> {
     let is_gone = |path: &Path| {
-        path.try_exists().is_ok_and(|exists| !exists) && app.origins().of(path).is_ok_and(|origin| origin.is_none())
+        // The record has canonical paths, so a link there was left by a move.
+        (path.is_symlink() || path.try_exists().is_ok_and(|exists| !exists))
+            && app.origins().of(path).is_ok_and(|origin| origin.is_none())
     };
     Ok(app
         .feed
@@ -74,6 +76,6 @@ pub fn relink(app: &App, request: RelinkSessions) -> Result<Relinked> {
     {
         std::fs::remove_file(file).unwrap_or_else(|error| app.feed.report(StorageError::at(file)(error).into()));
     }
-    app.feed.send(Notice::SessionsRelinked { workspace: open.name.clone() });
+    app.feed.announce(Notice::SessionsRelinked { workspace: open.name.clone() });
     Ok(Relinked { sessions: project.sessions })
 }

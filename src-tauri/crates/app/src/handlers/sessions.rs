@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use belay_agent::{Jobs, read_original};
 use belay_protocol::*;
-use belay_trajectory::Span;
+use belay_trajectory::{Span, masked};
 
 use super::review::{history_of, undo_held};
 use crate::Result;
@@ -24,7 +24,12 @@ pub(super) fn complete(app: &Arc<App>, session: Session) -> Result<Session> {
 
 pub fn list(app: &Arc<App>, request: ListSessions) -> Result<Vec<Session>> {
     let wanted = ListSessions { workspace: app.workspaces.name(&request.workspace)?, ..request };
-    app.feed.record.sessions(&wanted)?.into_iter().map(|session| complete(app, session)).collect()
+    let masks = app.masks(&wanted.workspace)?;
+    let shown = |mut session: Session| {
+        masks.hide(&mut session.title);
+        session
+    };
+    app.feed.record.sessions(&wanted)?.into_iter().map(|session| complete(app, session).map(shown)).collect()
 }
 
 pub fn events(
@@ -36,11 +41,14 @@ pub fn events(
         .feed
         .record
         .page(&session.id, Span { after: after.unwrap_or(0), from_round: 0, before_round, latest, brief })?;
-    Ok(SessionEvents { session, events, earlier })
+    let masks = app.masks(&session.workspace)?;
+    let events = events.into_iter().map(|event| masked(event, &masks)).collect();
+    Ok(SessionEvents { session: masked(session, &masks), events, earlier })
 }
 
 pub fn event(app: &App, ReadEvent { session, sequence }: ReadEvent) -> Result<Event> {
-    app.feed.record.event(&app.session(&session)?.id, sequence)?.ok_or_else(|| {
+    let masks = app.masks(&app.session(&session)?.workspace)?;
+    app.feed.record.event(&session, sequence)?.map(|event| masked(event, &masks)).ok_or_else(|| {
         Error::new(
             ErrorCode::NotFound,
             format!("Session {session} has no event {sequence}."),
@@ -163,7 +171,9 @@ pub fn delete(app: &App, request: InSession) -> Result<Done> {
     history.keep(&Keep { session: session.id.clone(), ..Keep::default() })?;
     app.index.delete_session(&app.feed.record, &session.id)?;
     app.last_replay.lock().take();
-    app.feed.send(Notice::SessionDeleted { workspace: session.workspace, session: session.id });
+    let logs = app.folders.logs_of(std::path::Path::new(&session.workspace));
+    belay_process::remove_logs(&logs, &session.id).map_err(belay_storage::StorageError::at(&logs))?;
+    app.feed.announce(Notice::SessionDeleted { workspace: session.workspace, session: session.id });
     Ok(Done {})
 }
 

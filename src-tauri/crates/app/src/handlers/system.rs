@@ -24,7 +24,7 @@ pub fn tour(_: &App, _: Nothing) -> Result<Tour> {
 /// The window's program: beside this one, or on the PATH.
 pub fn desktop_program() -> Result<PathBuf> {
     let name = format!("belay-desktop{}", std::env::consts::EXE_SUFFIX);
-    let beside = std::env::current_exe().ok().map(|own| own.with_file_name(name)).filter(|path| path.is_file());
+    let beside = crate::folders::program_folder().map(|own| own.join(name)).filter(|path| path.is_file());
     beside.or_else(|| find_program("belay-desktop")).ok_or_else(|| {
         let hint = "Install a package, build it with `npm start`, or use `belay serve` and a browser.";
         Error::new(ErrorCode::NotFound, "belay-desktop is not installed.", hint)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use belay_agent::Conversation;
 use belay_model::Message;
 use belay_protocol::*;
-use belay_trajectory::{Export, masked};
+use belay_trajectory::{Export, Span, masked};
 
 use super::sessions::complete;
 use crate::Result;
@@ -60,7 +60,8 @@ pub fn file(app: &App, request: ReadFileAtStep) -> Result<FileAtStep> {
 pub fn request(app: &App, request: AtStep) -> Result<SentRequest> {
     let (session, replay) = replay_of(app, &request.session)?;
     let placed = replay.step(&request.step)?;
-    let mut events = app.feed.record.events(&placed.session, 0)?;
+    let before_round = placed.step.parent.is_none().then_some(placed.step.round + 1);
+    let (mut events, _) = app.feed.record.page(&placed.session, Span { before_round, ..Span::default() })?;
     let end = placed.reply.unwrap_or(placed.order.1 + 1);
     let later = events.split_off(events.partition_point(|event| event.sequence < end));
     let speaker = later.first().and_then(|event| {

@@ -10,6 +10,7 @@ use belay_sidecars::{Downloader, Sidecar};
 
 use crate::Result;
 use crate::app::App;
+use crate::folders::program_folder;
 use crate::open_workspaces::expand_home;
 use crate::settings::{Config, users_variable, variable};
 
@@ -42,6 +43,13 @@ impl Lookup {
     }
 }
 
+/// Where a package puts them, from the folder of its programs.
+const BUNDLED: &str = cfg_select! {
+    target_os = "linux" => "../lib/Belay/sidecars",
+    target_os = "macos" => "../Resources/sidecars",
+    _ => "sidecars",
+};
+
 impl App {
     fn sidecar_store(&self) -> PathBuf {
         self.folders.data.join("sidecars")
@@ -49,7 +57,7 @@ impl App {
 
     pub(crate) fn sidecar(&self, (name, tool, by_hand): (&str, &str, &str), lookup: Lookup) -> SidecarStatus {
         let (pinned, supported) = (Sidecar::named(name).ok(), name != "peekaboo" || cfg!(target_os = "macos"));
-        let bundled = std::env::current_exe().ok().map(|own| own.with_file_name("sidecars"));
+        let bundled = program_folder().map(|own| own.join(BUNDLED));
         let stores = [Some(self.sidecar_store()), variable("BELAY_SIDECARS_DIR").map(PathBuf::from), bundled];
         let own = stores
             .iter()

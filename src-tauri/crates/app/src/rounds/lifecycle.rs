@@ -1,15 +1,18 @@
 //! One round at a time in a session, and an end for every round that started.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use belay_agent::{Conversation, Ended, interrupted_call};
+use belay_process::cut_middle;
 use belay_protocol::{Error, ErrorCode, EventBody, ListChanges, Session, Stop, Usage};
 use belay_storage::FileLock;
 
 use crate::Result;
 use crate::app::App;
 
+const LARGEST_OUTPUT: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(30);
 /// Another process holds the lock this briefly to see whether a round is alive.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -79,6 +82,7 @@ impl App {
         let error =
             Error::new(ErrorCode::Cancelled, message, "What the round changed can still be reviewed and undone.");
         self.answer_open_calls(id)?;
+        self.keep_partial_reply(&session)?;
         for subagent in self.feed.record.subagents(id)?.into_iter().filter(|subagent| subagent.running) {
             let Session { id: subagent, usage, .. } = self.settled(subagent)?;
             self.feed.append(id, EventBody::SubagentEnded { subagent, stop: Stop::Error, usage })?;
@@ -88,8 +92,57 @@ impl App {
     }
 
     pub(super) fn answer_open_calls(&self, id: &str) -> Result<()> {
-        let conversation = Conversation::from_events(self.feed.record.events(id, 0)?, "");
-        conversation.unanswered().iter().try_for_each(|call| self.feed.append(id, interrupted_call(call)).map(drop))
+        let events = self.feed.record.events(id, 0)?;
+        let mut shown: HashMap<String, (u64, u64, String)> = HashMap::new();
+        for event in &events {
+            match &event.body {
+                EventBody::CallStart { call } => {
+                    drop(shown.insert(call.clone(), (event.time, event.time, String::new())))
+                }
+                EventBody::CallOutput { call, text } => {
+                    if let Some((_, last, output)) = shown.get_mut(call) {
+                        *last = event.time;
+                        output.push_str(text);
+                    }
+                }
+                _ => {}
+            }
+        }
+        for call in Conversation::from_events(events, "").unanswered() {
+            let mut end = interrupted_call(call);
+            // A call's end takes the place of its pieces, so it has to hold them.
+            if let (EventBody::CallEnd { duration_ms, detail, .. }, Some((began, last, output))) =
+                (&mut end, shown.remove(&call.id))
+            {
+                *duration_ms = last.saturating_sub(began);
+                detail.output = (!output.is_empty()).then(|| cut_middle(&output, LARGEST_OUTPUT));
+            }
+            self.feed.append(id, end)?;
+        }
+        Ok(())
+    }
+
+    /// What the model had said of a reply that never ended.
+    fn keep_partial_reply(&self, session: &Session) -> Result<()> {
+        let (mut text, mut reasoning) = (String::new(), String::new());
+        for event in self.feed.record.events_of_round(&session.id, session.rounds)? {
+            if let EventBody::ReplyPiece { text: more, reasoning: thought } = event.body {
+                text += &more;
+                reasoning += &thought;
+            }
+        }
+        if text.trim().is_empty() && reasoning.trim().is_empty() {
+            return Ok(());
+        }
+        let reply = EventBody::Reply {
+            text,
+            reasoning,
+            calls: Vec::new(),
+            usage: None,
+            context: None,
+            native: Default::default(),
+        };
+        self.feed.append(&session.id, reply).map(drop)
     }
 
     /// The last event of the session's latest round.

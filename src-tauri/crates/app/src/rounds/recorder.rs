@@ -282,6 +282,24 @@ impl Host for Recorder {
         Ok((url, key))
     }
 
+    fn job_recorder(&self) -> belay_agent::JobRecorder {
+        let (feed, session, masks) = (self.app.feed.clone(), self.session.clone(), self.masks());
+        Box::new(move |run| {
+            let (progress, mut command) = (*run.progress().borrow(), run.script.clone());
+            let mut output = run.outputs()[0].shown().map_err(belay_process::ProcessError::Log)?;
+            masks.hide(&mut command);
+            masks.hide_in_output(&mut output);
+            let end = EventBody::JobEnded {
+                pid: run.pid,
+                command,
+                exit_code: progress.exit_code.filter(|_| !progress.stopped),
+                output,
+            };
+            // Deleting a session is one way to stop its jobs.
+            if feed.record.session(&session)?.is_some() { feed.append(&session, end).map(drop) } else { Ok(()) }
+        })
+    }
+
     fn hide_window(&self, active: bool) {
         self.app.feed.send(belay_protocol::Notice::DesktopControl { active });
     }

@@ -35,7 +35,7 @@ pub fn window(folder: &str) -> Result<Status> {
         Error::new(
             ErrorCode::IoError,
             format!("{} did not start: {error}.", program.display()),
-            "Build it again with `npm start`.",
+            "Install Belay again, or use `belay serve`.",
         )
     })
 }

@@ -50,8 +50,11 @@ async fn list(client: &Client, archived: bool, limit: Option<u32>) -> Result<()>
         return Ok(());
     }
     if sessions.is_empty() {
+        let moved: Vec<MovedProject> = client.call("sessions.moved", client.here()).await?;
         aside_line(if archived {
             "This workspace has no archived session."
+        } else if moved.iter().any(|project| project.likely) {
+            "This workspace has no session yet. If it was moved here, `belay relink` finds its sessions."
         } else {
             "This workspace has no session yet, unless --archived lists one. `belay run PROMPT` starts one."
         });
@@ -133,12 +136,17 @@ async fn export(
 ) -> Result<()> {
     let extension =
         output.as_deref().and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
-    let format = format.unwrap_or(match extension.as_deref() {
-        Some("md" | "markdown") => SessionFormat::Markdown,
-        Some("html" | "htm") => SessionFormat::Html,
-        _ => SessionFormat::Jsonl,
-    });
-    let Some(output) = output else {
+    let format = match (format, extension.as_deref()) {
+        (Some(format), _) => format,
+        (_, Some("md" | "markdown")) => SessionFormat::Markdown,
+        (_, Some("html" | "htm")) => SessionFormat::Html,
+        (_, Some("jsonl" | "ndjson") | None) => SessionFormat::Jsonl,
+        (_, Some(other)) => {
+            let hint = "End the name with .jsonl, .md or .html, or pass --format.";
+            return Err(Error::new(ErrorCode::BadRequest, format!("Belay does not export to .{other}."), hint));
+        }
+    };
+    let Some(output) = output.filter(|output| output != "-") else {
         let app = client.app.clone();
         let writing = tokio::task::spawn_blocking(move || {
             app.export_session(&session, format, &mut BufWriter::new(std::io::stdout().lock()))

@@ -14,6 +14,7 @@ fn start(script: &str) -> (tempfile::TempDir, Arc<Run>) {
         folder: folder.path(),
         sandbox: None,
         logs: folder.path(),
+        owner: "session",
         masks: shared,
         streams_apart: false,
         variables: &[],

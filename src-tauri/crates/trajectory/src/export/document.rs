@@ -64,3 +64,7 @@ pub fn facts(all: impl IntoIterator<Item = Option<String>>) -> String {
 pub fn counts(status: FileStatus, added: u32, removed: u32) -> String {
     format!("{}, +{added} -{removed}", word_of(status))
 }
+
+pub fn name_of(file: &StepFile) -> String {
+    file.from.as_ref().map_or_else(|| file.path.clone(), |old| format!("{old} → {}", file.path))
+}

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use belay_protocol::StepFile;
 
-use super::document::{Document, Entry, Part, counts};
+use super::document::{Document, Entry, Part, counts, name_of};
 use super::prose::as_html;
 
 const POLICY: &str =
@@ -74,7 +74,11 @@ impl Document for Html {
     fn round(&self, out: &mut dyn Write, heading: &str, facts: &str, files: &[StepFile]) -> io::Result<()> {
         writeln!(out, "<h2>{heading} <span class=\"facts\">{}</span></h2>", escaped(facts))?;
         let item = |file: &StepFile| {
-            format!("<li><code>{}</code> {}</li>", escaped(&file.path), counts(file.status, file.added, file.removed))
+            format!(
+                "<li><code>{}</code> {}</li>",
+                escaped(&name_of(file)),
+                counts(file.status, file.added, file.removed)
+            )
         };
         if files.is_empty() {
             Ok(())

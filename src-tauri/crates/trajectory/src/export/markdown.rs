@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use belay_protocol::StepFile;
 
-use super::document::{Document, Entry, Part, counts};
+use super::document::{Document, Entry, Part, counts, name_of};
 use super::prose::is_harmless;
 
 pub struct Markdown;
@@ -51,7 +51,7 @@ impl Document for Markdown {
     fn round(&self, out: &mut dyn Write, heading: &str, facts: &str, files: &[StepFile]) -> io::Result<()> {
         writeln!(out, "\n## {heading}\n\n{}{}", escaped(facts), if files.is_empty() { "" } else { "\n" })?;
         files.iter().try_for_each(|file| {
-            writeln!(out, "- {}: {}", code(&file.path), counts(file.status, file.added, file.removed))
+            writeln!(out, "- {}: {}", code(&name_of(file)), counts(file.status, file.added, file.removed))
         })
     }
 

@@ -141,6 +141,9 @@ impl Export<'_> {
             EventBody::TypedEnd { output, .. } | EventBody::CallOutput { text: output, .. } => {
                 vec![labelled("Output", clean_output(&output))]
             }
+            EventBody::JobEnded { output, .. } => {
+                vec![Part::Words(placed.step.subject.clone()), labelled("Output", clean_output(&output))]
+            }
             EventBody::ApprovalDecided { note: Some(note), .. } => vec![labelled("The user's note", note)],
             EventBody::Compacted { summary, .. } => vec![labelled("Summary of the conversation", summary)],
             EventBody::ModelTold { text } | EventBody::Warning { message: text } => vec![Part::Words(text)],

@@ -140,6 +140,13 @@ impl Builder {
                         (Some(*outcome), *exit_code, Some(event.time.saturating_sub(step.time)));
                 }
             }
+            EventBody::JobEnded { command, exit_code, .. } => {
+                let step = &mut self
+                    .note(&event, &format!("Job {}: {command}", if exit_code.is_some() { "ended" } else { "stopped" }))
+                    .step;
+                (step.exit_code, step.outcome) =
+                    (*exit_code, exit_code.map(|code| if code == 0 { Outcome::Done } else { Outcome::Failed }));
+            }
             EventBody::Warning { message } => _ = self.note(&event, message),
             EventBody::Retry { reason, .. } => _ = self.note(&event, &format!("Tried again: {reason}")),
             EventBody::Compacted { usage, .. } => {
@@ -167,6 +174,7 @@ impl Builder {
                 if let Some(round) = self.outline.rounds.last_mut() {
                     let brief = |file: &ChangedFile| StepFile {
                         path: file.path.clone(),
+                        from: file.from.clone(),
                         status: file.status,
                         added: file.added,
                         removed: file.removed,

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use belay_process::clean_output;
-use belay_protocol::{Attachment, EventBody, HitPlace};
+use belay_protocol::{Attachment, Author, EventBody, HitPlace};
 use serde_json::Value;
 
 use crate::naming::{call_step, typed_step};
@@ -105,12 +105,29 @@ pub fn passages(record: &Record, Located { event, owner, .. }: &Located) -> Vec<
         }
         EventBody::TypedStart { id, text, .. } => vec![typed(id, HitPlace::Arguments, text.clone())],
         EventBody::TypedEnd { id, output, .. } => vec![typed(id, HitPlace::Result, ends(output))],
+        EventBody::JobEnded { output, .. } => vec![Passage { place: HitPlace::Result, ..message(ends(output)) }],
         EventBody::ModelTold { text }
         | EventBody::Warning { message: text }
         | EventBody::Compacted { summary: text, .. } => {
             vec![message(text.clone())]
         }
-        EventBody::RoundEnd { error: Some(error), .. } => vec![message(error.message.clone())],
+        EventBody::RoundEnd { error, files, .. } => {
+            // A file tool's arguments name its file. A command's need not, and the round's prompt shows its files.
+            let by_commands = files
+                .iter()
+                .filter(|file| file.by != Author::Tool)
+                .flat_map(|file| file.from.iter().chain([&file.path]));
+            let paths = by_commands.map(String::as_str).collect::<Vec<_>>().join("\n");
+            let prompt =
+                (!paths.is_empty()).then(|| record.round_start(&event.session, event.round).ok().flatten()).flatten();
+            let changed = prompt.map(|prompt| Passage {
+                step: prompt.to_string(),
+                tool: None,
+                place: HitPlace::Result,
+                text: ends(&paths),
+            });
+            error.iter().map(|error| message(error.message.clone())).chain(changed).collect()
+        }
         _ => Vec::new(),
     };
     found.retain(|passage| !passage.text.trim().is_empty());

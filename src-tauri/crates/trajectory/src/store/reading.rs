@@ -140,6 +140,11 @@ impl Record {
         self.select(sql, [session], read_sequence)
     }
 
+    pub(crate) fn round_start(&self, session: &str, round: u32) -> Result<Option<u64>> {
+        let sql = "SELECT sequence FROM events WHERE session = ? AND round = ? AND body ->> 'type' = 'round_start' ORDER BY sequence DESC LIMIT 1";
+        Ok(self.select(sql, params![session, round], read_sequence)?.pop())
+    }
+
     /// The round that a session was in when an event of any session was stored.
     pub(crate) fn round_at(&self, session: &str, sequence: u64) -> Result<u32> {
         let sql = "SELECT round FROM events WHERE session = ? AND sequence <= ? ORDER BY sequence DESC LIMIT 1";

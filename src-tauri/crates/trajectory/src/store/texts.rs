@@ -12,7 +12,9 @@ const IMAGE: usize = 2;
 /// A text's place in this list is stored, so the order never changes.
 fn slots(body: &mut EventBody) -> Vec<Option<&mut String>> {
     match body {
-        EventBody::Instructions { text, .. } | EventBody::TypedEnd { output: text, .. } => vec![Some(text)],
+        EventBody::Instructions { text, .. }
+        | EventBody::TypedEnd { output: text, .. }
+        | EventBody::JobEnded { output: text, .. } => vec![Some(text)],
         EventBody::CallEnd { result, detail, .. } => {
             vec![Some(result), detail.output.as_mut(), detail.image.as_mut().map(|image| &mut image.data)]
         }

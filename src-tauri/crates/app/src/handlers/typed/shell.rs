@@ -47,6 +47,7 @@ pub fn start(
         folder: root,
         sandbox: None,
         logs: &app.logs_folder(open)?,
+        owner: &session,
         masks: masks.clone(),
         streams_apart: false,
         variables: &[],
