@@ -1,4 +1,16 @@
-import { call, create, expect, ScriptedModel, type Server, say, shell, test, type World } from "../support";
+import {
+  call,
+  create,
+  edit,
+  expect,
+  ScriptedModel,
+  type Server,
+  say,
+  shell,
+  test,
+  together,
+  type World,
+} from "../support";
 import { addressIn, background, DEV_SERVER, isAlive, pidIn, ServedRound, until, waitFor } from "./commands";
 import { json } from "./running";
 
@@ -131,3 +143,19 @@ for (const [other, act] of Object.entries(others)) {
     expect(texts(world, "alone", "theirs")).toEqual([null, ""]);
   });
 }
+
+test("in a large tree, whose closing scan runs beside the model, each change keeps its author", async ({ world }) => {
+  world.write(Object.fromEntries(Array.from({ length: 5000 }, (_, file) => [`many/${file % 50}/${file}`, "old\n"])));
+  const { session, files } = await world.round([
+    together(shell("mkdir made; echo one > made/a; rm many/0/0"), edit("made/a", "one", "two")),
+    shell("echo last > many/1/1"),
+  ]);
+  expect(files.map(({ path, by }) => `${path} ${by}`)).toEqual([
+    expect.stringMatching(/^made\/a (tool|command)$/),
+    "many/0/0 command",
+    "many/1/1 command",
+  ]);
+  expect(world.read("made/a")).toBe("two\n");
+  await world.cli("undo", session);
+  expect(texts(world, "made/a", "many/0/0", "many/1/1")).toEqual([null, "old\n", "old\n"]);
+});

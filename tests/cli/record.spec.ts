@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Event, Session } from "../../ui/src/api/generated";
 import { call, create, expect, hold, read, say, shell, test, type World } from "../support";
@@ -168,4 +168,15 @@ test("on a terminal, deleting pending changes is a question", async ({ world }) 
   await server.call("terminals.write", { terminal, text: "y\r" });
   await expect.poll(shown).toContain("second=0");
   expect(await json(world, "sessions")).toEqual([]);
+});
+
+test("deleting a session removes the logs of its commands, and no other's", async ({ world }) => {
+  const [{ session }] = [await world.round([shell("echo first")]), await world.round([shell("echo second")])];
+  expect((await world.cli("delete", session)).status).toBe(0);
+  const names = readdirSync(world.belayHome, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /\d-\w+\.log$/.test(name),
+  );
+  expect(names.map((name) => readFileSync(join(world.belayHome, name), "utf8"))).toEqual([
+    expect.stringContaining("second"),
+  ]);
 });

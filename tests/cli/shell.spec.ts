@@ -105,7 +105,7 @@ test("past 64 MiB the log and the original hold the same head and tail", async (
   const result = await round.do(shell(`echo the-head; yes ${"x".repeat(999)} | head -c 80000000; echo the-tail`));
   expect(result).toMatch(/^Exit code: 0\nthe-head\n.*the-tail/s);
   const names = readdirSync(world.belayHome, { recursive: true, encoding: "utf8" });
-  const path = join(world.belayHome, names.find((name) => /\d+-\d+\.log$/.test(name)) ?? "");
+  const path = join(world.belayHome, names.find((name) => /\d+-\d+-\w+\.log$/.test(name)) ?? "");
   expect(statSync(path).size).toBeLessThan((64 << 20) + 4096);
   const output = readFileSync(path, "utf8").split("\n---\n")[1] ?? "";
   const [marker = "", dropped] = output.match(/\n\[… (\d+) bytes dropped …\]\n/) ?? [];
