@@ -8,7 +8,13 @@ interface Place {
   file(value: string): string;
 }
 
-const SAMPLES = { boolean: ["true"], integer: ["1", "10", "300"], number: ["1.5"], string: ['"probe"'] };
+const SAMPLES: [Shape, string[]][] = [
+  ["boolean", ["true"]],
+  ["integer", ["1", "10", "300"]],
+  ["number", ["1.5"]],
+  ["string", ['"probe"']],
+  [{ list: "string" }, ['["probe"]']],
+];
 
 /** The keys as the parser itself has them: it names the ones that it knows when it refuses another. */
 export function settingsOf(world: World, server: Server): Promise<Shape> {
@@ -35,8 +41,8 @@ export function settingsOf(world: World, server: Server): Promise<Shape> {
       const { reason: ofWord } = await refusal(place, '"probe"');
       return ofWord.startsWith("unknown variant") ? choices(expectedIn(ofWord)) : "string";
     }
-    const taken = new Set<string>();
-    for (const [kind, values] of Object.entries(SAMPLES)) {
+    const taken = new Set<Shape>();
+    for (const [kind, values] of SAMPLES) {
       for (const value of values) if ((await refusal(place, value)).key !== place.path) taken.add(kind);
     }
     return taken.size > 0 ? { oneOf: [...taken] } : "unknown";
