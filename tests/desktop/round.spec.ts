@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { askFirst, test as base, edit, expect, read, say, shell, together } from "../support";
 import { Checkout } from "../support/git";
+import { servePages } from "../support/pages";
 import { results } from "../support/paths";
 import { CONTROL, DesktopWindow, ENTER, ESCAPE, SHIFT } from "./window";
 
@@ -153,4 +154,29 @@ test("a SQLite row is edited, and the file committed, in the real window", async
   await window.saveScreenshot(join(results, "desktop-source-control.png"));
   await window.click(button("Commit"));
   await expect.poll(() => repository.lines("log", "--format=%s")).toEqual(["Stock slings", "Begin"]);
+});
+
+test("a page reaches no method of Belay's, from the Browser panel or its own window", async ({ world, window }) => {
+  const script = `
+    const attempt = (work) => new Promise((resolve) => resolve(work())).then(() => "allowed", () => "refused");
+    const ask = (holder) => holder.__TAURI_INTERNALS__.invoke("rpc", { method: "app.info", parameters: {} });
+    const outcomes = [await attempt(() => ask(self)), await attempt(() => ask(top))];
+    history.pushState(null, "", "/inner");
+    onpopstate = () => fetch("/went-back");
+    fetch("/report?" + (self === top ? "window" : "frame") + "=" + outcomes.join());`;
+  const site = await servePages(world, { "/": `<h1>Guest</h1><script type="module">${script}</script>` });
+  const reports = () => site.requests.filter((url) => url.startsWith("/report"));
+  await window.open();
+
+  await window.click(labelled("Prompt"));
+  await window.press("P", CONTROL, SHIFT);
+  await window.press("Open the Browser");
+  await window.click('//*[@role="option"][contains(., "Open the Browser")]');
+  await window.type(labelled("Address"), `${site.origin}${ENTER}`);
+  await expect.poll(reports, { timeout: 60_000 }).toEqual(["/report?frame=refused,refused"]);
+  await window.click(labelled("Back"));
+  await expect.poll(() => site.requests, { timeout: 60_000 }).toContain("/went-back");
+
+  await window.click(labelled("Open in a window"));
+  await expect.poll(() => reports()[1], { timeout: 60_000 }).toBe("/report?window=refused,refused");
 });
