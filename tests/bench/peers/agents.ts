@@ -61,6 +61,8 @@ export const codex: Agent = {
 model_provider = "scripted"
 approval_policy = "never"
 sandbox_mode = "workspace-write"
+# Otherwise it makes mount points in /tmp itself, outside the scratch folder.
+sandbox_workspace_write = { exclude_slash_tmp = true }
 check_for_update_on_startup = false
 analytics = { enabled = false }
 feedback = { enabled = false }

@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { stopProcess } from "../../support/processes";
+
+const WIDTH = 1600;
+const PIXEL_BYTES = 4;
+/** A part of the screen that has text in both windows' editors, and is plain until then. The pointer rests on it. */
+const PATCH = { left: 420, top: 150, width: 80, height: 100 };
 
 /** A virtual screen with a keyboard and a mouse. WebKit's driver would add its own start and memory to a window's. */
 export class Display {
@@ -12,14 +20,31 @@ export class Display {
   private constructor(
     readonly name: string,
     private readonly screen: ChildProcess,
+    /** Xvfb keeps its pixels in a file here. */
+    private readonly folder: string,
   ) {}
 
   static async start(): Promise<Display> {
-    const options = ["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"];
+    const folder = mkdtempSync(join(tmpdir(), "belay-screen-"));
+    const options = [
+      "-displayfd",
+      "1",
+      "-screen",
+      "0",
+      `${WIDTH}x1000x24`,
+      "-fbdir",
+      folder,
+      "-nolisten",
+      "tcp",
+      "-noreset",
+      "-nocursor",
+    ];
     const screen = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
     const [number] = await Promise.race([once(screen.stdout, "data"), once(screen, "exit")]);
     assert(screen.exitCode === null, "Xvfb did not start.");
-    return new Display(`:${String(number).trim()}`, screen);
+    const display = new Display(`:${String(number).trim()}`, screen, folder);
+    await display.act(`mousemove ${PATCH.left} ${PATCH.top}`);
+    return display;
   }
 
   /** Runs commands of xdotool's, and gives what they print. */
@@ -34,9 +59,29 @@ export class Display {
     return (await this.attempt(["search --onlyvisible --maxdepth 1 --name (Belay|Bare)$"]))?.[0];
   }
 
+  /** Letters make hundreds of edges in the patch, and a border or two cannot. */
+  showsText(): boolean {
+    const file = openSync(join(this.folder, "Xvfb_screen0"), "r");
+    const header = Buffer.alloc(80);
+    const rows = Buffer.alloc(PATCH.height * WIDTH * PIXEL_BYTES);
+    readSync(file, header);
+    // In the XWD format, the pixels follow the header and a table of colours.
+    const start = header.readUInt32BE(0) + 12 * header.readUInt32BE(76);
+    readSync(file, rows, 0, rows.length, start + PATCH.top * WIDTH * PIXEL_BYTES);
+    closeSync(file);
+    const green = (x: number, y: number): number => rows.readUInt8((y * WIDTH + x) * PIXEL_BYTES + 1);
+    let edges = 0;
+    for (let y = 0; y < PATCH.height; y++) {
+      for (let x = PATCH.left; x < PATCH.left + PATCH.width; x++)
+        if (Math.abs(green(x, y) - green(x + 1, y)) > 20) edges++;
+    }
+    return edges > 5 * PATCH.height;
+  }
+
   async stop(): Promise<void> {
     if (this.hands) await stopProcess(this.hands.process);
     await stopProcess(this.screen);
+    rmSync(this.folder, { recursive: true });
   }
 
   private async attempt(commands: string[]): Promise<string[] | undefined> {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -21,7 +21,12 @@ const IDLE_MS = 10_000;
 /** Every start is timed, and the first few are also left idle. */
 const IDLE_RUNS = 2;
 
-type Samples = Record<"ready" | "memory" | "processor", number[]>;
+/** Belay sets this for itself where there is no graphics card, so the bare app gets it too. */
+const RENDERER: Record<string, string> = ["/dev/dri", "/dev/dxg"].some(existsSync)
+  ? {}
+  : { WEBKIT_DISABLE_DMABUF_RENDERER: "1" };
+
+type Samples = Record<"shown" | "typed" | "memory" | "processor", number[]>;
 
 export async function desktopWindow(sizes: Size[]): Promise<Figure[]> {
   const bytes = statSync(programOf("BELAY_BIN")).size + statSync(programOf("BELAY_DESKTOP_BIN")).size;
@@ -63,32 +68,30 @@ async function compare(world: World, display: Display, { files, runs }: Size): P
   world.write({ [FILE]: TEXT });
   world.commit();
   const openBelay = () => new OpenedWindow(world, display, programOf("BELAY_DESKTOP_BIN"));
-  const openBare = () => new OpenedWindow(world, display, programOf("BELAY_BARE_WINDOW"));
+  const openBare = () => new OpenedWindow(world, display, programOf("BELAY_BARE_WINDOW"), RENDERER);
 
   // The first start of each fills the caches of fonts and shaders.
   const firstBelay = openBelay();
   await firstBelay.openFile(FILE);
-  await firstBelay.timeUntilTyped();
-  await firstBelay.save();
   await firstBelay.close();
   const firstBare = openBare();
   await firstBare.timeUntilTyped();
   await firstBare.close();
 
-  const belay: Samples = { ready: [], memory: [], processor: [] };
-  const bare: Samples = { ready: [], memory: [], processor: [] };
+  const belay: Samples = { shown: [], typed: [], memory: [], processor: [] };
+  const bare: Samples = { shown: [], typed: [], memory: [], processor: [] };
   for (let run = 0; run < runs; run++) {
     world.write({ [FILE]: TEXT });
     const own = openBelay();
-    belay.ready.push(await own.timeUntilTyped());
+    await type(own, belay);
     await own.save();
     assert.notEqual(world.read(FILE), TEXT, "what was typed was not saved");
-    assert.equal(world.read(FILE)?.replaceAll(KEY, ""), TEXT);
+    assert.equal(world.read(FILE)?.replaceAll(KEY, ""), TEXT.replaceAll(KEY, ""));
     if (run < IDLE_RUNS) await leaveIdle(own, belay);
     await own.close();
 
     const other = openBare();
-    bare.ready.push(await other.timeUntilTyped());
+    await type(other, bare);
     if (run < IDLE_RUNS) await leaveIdle(other, bare);
     await other.close();
   }
@@ -99,9 +102,10 @@ async function compare(world: World, display: Display, { files, runs }: Size): P
     against: { name: "a bare app", samples: bare[part] },
   });
   return [
+    { work: `${tree}: the window, from its start to its text`, ...beside("shown"), unit: "ms" },
     {
       work: `${tree}: the window, from its start to a typed key`,
-      ...beside("ready"),
+      ...beside("typed"),
       unit: "ms",
       target: { atMost: 1.3 },
     },
@@ -119,6 +123,12 @@ async function compare(world: World, display: Display, { files, runs }: Size): P
     },
     { work: "The same, beside the bare app's", ...beside("processor"), unit: "%" },
   ];
+}
+
+async function type(window: OpenedWindow, samples: Samples): Promise<void> {
+  const { shown, typed } = await window.timeUntilTyped();
+  samples.shown.push(shown);
+  samples.typed.push(typed);
 }
 
 async function leaveIdle(window: OpenedWindow, samples: Samples): Promise<void> {

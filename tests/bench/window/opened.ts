@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { ChildProcess } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stopProcess } from "../../support/processes";
 import { until } from "../../support/waiting";
@@ -9,13 +9,13 @@ import type { Display } from "./display";
 
 /** Both windows' titles begin with it once their text has changed. */
 const UNSAVED = "●";
-/** No generated line has it. */
-export const KEY = "Q";
-const KEY_GAP_MS = 40;
+export const KEY = "q";
+const KEY_GAP_MS = 50;
+const LOOK_EVERY_MS = 10;
 
 /** A running window on the display. Only one is open at a time, as two would share their libraries' memory. */
 export class OpenedWindow {
-  private readonly startedAt = performance.now();
+  private readonly startedAt: number;
   private readonly child: ChildProcess;
   private id?: string;
   private log = "";
@@ -24,9 +24,13 @@ export class OpenedWindow {
     world: World,
     private readonly display: Display,
     program: string,
+    variables: Record<string, string> = {},
   ) {
-    Object.assign(world.environment, { DISPLAY: display.name, NO_AT_BRIDGE: "1" });
-    this.child = world.spawn(program, [world.workspace]);
+    assert(!display.showsText(), "The last window is still on the screen.");
+    const env = { ...world.environment, DISPLAY: display.name, NO_AT_BRIDGE: "1", ...variables };
+    this.startedAt = performance.now();
+    this.child = spawn(program, [world.workspace], { cwd: world.workspace, env });
+    world.onDispose(() => this.child.kill("SIGKILL"));
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.on("data", (chunk) => {
         this.log += chunk;
@@ -42,11 +46,11 @@ export class OpenedWindow {
   async untilTitle(
     what: string,
     fits: (title: string) => boolean,
-    commands: (turn: number) => string[] = () => [],
-    everyMs = KEY_GAP_MS,
+    commands: string[] = [],
+    everyMs = 0,
   ): Promise<void> {
     const { display } = this;
-    let turn = 0;
+    let actedAt = Number.NEGATIVE_INFINITY;
     const isDone = async (): Promise<boolean> => {
       assert(isAlive(Number(this.child.pid)), `The window ended:\n${this.log}`);
       if (!this.id) {
@@ -56,23 +60,28 @@ export class OpenedWindow {
         await display.act(`windowfocus ${this.id}`);
       }
       if (fits(await display.act(`getwindowname ${this.id}`))) return true;
-      await display.act(...commands(turn++));
+      if (commands.length > 0 && performance.now() - actedAt >= everyMs) {
+        await display.act(...commands);
+        actedAt = performance.now();
+      }
       return false;
     };
-    await until(what, isDone, everyMs);
+    await until(what, isDone, LOOK_EVERY_MS);
   }
 
-  /** Clicks and types as an impatient user would. It gives the time from the start until a key changed the text. */
-  async timeUntilTyped(): Promise<number> {
-    // Both places are inside both editors. Clicks in one place would select a word, and then a line.
-    const impatience = (turn: number) => [
-      `mousemove ${turn % 2 ? 500 : 600} 200`,
-      "mousedown 1",
-      "mouseup 1",
-      `key --delay 0 ${KEY}`,
-    ];
-    await this.untilTitle("a key to reach the editor", (title) => title.startsWith(UNSAVED), impatience);
-    return performance.now() - this.startedAt;
+  /**
+   * Clicks into the text as soon as it is drawn, and presses a key. The times are from the start. Keys that were
+   * sent before then would queue up, and slow the very start that is being timed.
+   */
+  async timeUntilTyped(): Promise<{ shown: number; typed: number }> {
+    const { display } = this;
+    await this.untilTitle("the text to be drawn", () => display.showsText());
+    const shown = performance.now() - this.startedAt;
+    await display.act("mousedown 1", "mouseup 1");
+    // In WebKit a key can overtake the click, and is then lost.
+    const pressing = [`key --delay 0 ${KEY}`];
+    await this.untilTitle("a key to change the text", (title) => title.startsWith(UNSAVED), pressing, KEY_GAP_MS);
+    return { shown, typed: performance.now() - this.startedAt };
   }
 
   /** This and `save` are for Belay's window alone. */
@@ -80,21 +89,11 @@ export class OpenedWindow {
     await this.untilTitle("the project to open", (title) => title.endsWith(" — Belay"));
     // Nothing that shows from outside tells when Spotlight has loaded, or has found the file.
     const finding = ["key Escape", "key ctrl+p", "sleep 2", `type ${name}`, "sleep 2", "key Return"];
-    await this.untilTitle(
-      `${name} to open`,
-      (title) => title.startsWith(name),
-      () => finding,
-      2000,
-    );
+    await this.untilTitle(`${name} to open`, (title) => title.startsWith(name), finding, 2000);
   }
 
   async save(): Promise<void> {
-    await this.untilTitle(
-      "the file to be saved",
-      (title) => !title.startsWith(UNSAVED),
-      () => ["key ctrl+s"],
-      500,
-    );
+    await this.untilTitle("the file to be saved", (title) => !title.startsWith(UNSAVED), ["key ctrl+s"], 500);
   }
 
   async close(): Promise<void> {
@@ -102,6 +101,6 @@ export class OpenedWindow {
     // Belay stores its tabs a moment after they change.
     await sleep(1000);
     await stopProcess(this.child);
-    await until("the web view to end", () => !processes.some(isAlive));
+    await until("the web view to end", () => !processes.some(isAlive) && !this.display.showsText());
   }
 }

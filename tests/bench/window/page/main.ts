@@ -3,7 +3,10 @@ import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view
 
 const editor = new EditorView({
   parent: document.body,
-  doc: Array.from({ length: 100 }, (_, line) => `export const value${line} = compute(${line});\n`).join(""),
+  doc: Array.from(
+    { length: 100 },
+    (_, line) => `export const value${line} = compute("the part with the number", ${line});\n`,
+  ).join(""),
   extensions: [
     lineNumbers(),
     history(),
