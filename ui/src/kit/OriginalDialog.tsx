@@ -1,14 +1,23 @@
-import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
+import { type FormEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Button } from "./Button";
 import { Coloured } from "./Coloured";
 import { Dialog } from "./Dialog";
+import { TextInput } from "./fields";
 import styles from "./OriginalDialog.module.css";
 import { ErrorState, Loading } from "./states";
 import { terminalLines } from "./terminalText";
 import { useAnswer } from "./useAnswer";
 
 const PAGE_LINES = 1000;
+
+interface Place {
+  offset: number;
+  /** The line at which the page ends, when it is read from its end. */
+  through?: number;
+}
+
+const figure = (count: number): string => count.toLocaleString("en-US");
 
 export interface OriginalDialogProps {
   session: string;
@@ -20,14 +29,31 @@ export interface OriginalDialogProps {
 
 /** The whole of a result that the model was sent only part of. */
 export function OriginalDialog({ session, id, title, onClose }: OriginalDialogProps): ReactNode {
-  /** Where each page so far begins. A page of long lines has fewer, so the way back is remembered. */
-  const [starts, setStarts] = useState([1]);
-  const offset = starts.at(-1) ?? 1;
-  const page = useAnswer("sessions.original", { session, id, offset, limit: PAGE_LINES });
+  const [{ offset, through }, setPlace] = useState<Place>({ offset: 1 });
+  const [wantedLine, setWantedLine] = useState("");
+  const scroller = useRef<HTMLElement>(null);
+  const limit = through === undefined ? PAGE_LINES : through - offset + 1;
+  const page = useAnswer("sessions.original", { session, id, offset, limit });
   const shown = page.current && !page.error ? page.value : null;
   const text = useMemo(() => terminalLines(shown?.text ?? "").join("\n"), [shown]);
+  const lines = page.value?.lines ?? 0;
   const next = shown?.next;
-  const last = shown && (next ?? offset + shown.text.replace(/\n$/, "").split("\n").length) - 1;
+  // A page of long lines has fewer, so one that must end at a line begins later.
+  if (next && through !== undefined && next <= through) {
+    setPlace({ offset: Math.max(offset + 1, through + 1 - (next - offset)), through });
+  }
+
+  useLayoutEffect(() => {
+    if (shown) scroller.current?.scrollTo({ top: through === undefined ? 0 : scroller.current.scrollHeight });
+  }, [shown, through]);
+
+  const endAt = (line: number): void => setPlace({ offset: Math.max(1, line - PAGE_LINES + 1), through: line });
+
+  function goToLine(event: FormEvent): void {
+    event.preventDefault();
+    const line = Number(wantedLine.replace(/\D/g, ""));
+    if (line > 0 && lines > 0) setPlace({ offset: Math.min(line, lines) });
+  }
 
   return (
     <Dialog
@@ -39,19 +65,34 @@ export function OriginalDialog({ session, id, title, onClose }: OriginalDialogPr
       footer={
         <>
           <p className={styles.lines} role="status">
-            {last !== null && `Lines ${offset.toLocaleString("en-US")} to ${last.toLocaleString("en-US")}`}
+            {shown && `Lines ${figure(offset)} to ${figure(next ? next - 1 : lines)} of ${figure(lines)}`}
           </p>
-          <Button icon={ChevronLeft} disabled={starts.length === 1} onClick={() => setStarts(starts.slice(0, -1))}>
+          <form className={styles.goTo} onSubmit={goToLine}>
+            <TextInput
+              aria-label="Go to line"
+              placeholder="Go to line"
+              inputMode="numeric"
+              value={wantedLine}
+              onChange={(event) => setWantedLine(event.target.value)}
+            />
+          </form>
+          <Button icon={ChevronFirst} disabled={offset === 1} onClick={() => setPlace({ offset: 1 })}>
+            Start
+          </Button>
+          <Button icon={ChevronLeft} disabled={offset === 1} onClick={() => endAt(offset - 1)}>
             Previous
           </Button>
-          <Button icon={ChevronRight} disabled={next === null} onClick={() => next && setStarts([...starts, next])}>
+          <Button icon={ChevronRight} disabled={next === null} onClick={() => next && setPlace({ offset: next })}>
             Next
+          </Button>
+          <Button icon={ChevronLast} disabled={lines === 0} onClick={() => endAt(lines)}>
+            End
           </Button>
         </>
       }
     >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
-      <section className={styles.page} aria-label="Full text" tabIndex={0} data-autofocus>
+      <section ref={scroller} className={styles.page} aria-label="Full text" tabIndex={0} data-autofocus>
         {shown ? (
           <Coloured text={text} />
         ) : page.error ? (

@@ -169,7 +169,7 @@ export function Chat(props: ChatProps): ReactNode {
         <h2 className={styles.title} title={heading}>
           {heading}
         </h2>
-        {latest && session !== null && (
+        {Boolean(transcript?.sections.length) && session !== null && (
           <IconButton icon={Route} size={14} label="Trajectory" onClick={() => openTrajectory({ session })} />
         )}
         {latest && (

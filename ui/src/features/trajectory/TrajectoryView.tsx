@@ -1,14 +1,14 @@
-import { CircleAlert, FolderOpen, Route, SearchX } from "lucide-react";
+import { CircleAlert, Route, SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { call, type Steps } from "../../api";
 import { Banner } from "../../kit/Banner";
 import { Button } from "../../kit/Button";
 import { useNotices } from "../../kit/notices";
 import { EmptyState, ErrorState, Loading } from "../../kit/states";
-import { showError } from "../../kit/toast";
 import type { TrajectorySpot } from "../../kit/trajectory";
 import { Detail } from "./detail/Detail";
+import { ElsewhereBanner } from "./ElsewhereBanner";
 import { NO_FILTERS, passing } from "./filters";
 import { StepList, type StepListHandle } from "./list/StepList";
 import { axisOf } from "./replay/axis";
@@ -32,6 +32,10 @@ export interface TrajectoryViewProps extends StepHost {
   active: boolean;
   onOpenWorkspace(path: string): Promise<void>;
 }
+
+const LEAST_LIST_HEIGHT = 58;
+/** Of the detail, so that some lines of a file show under its headers. */
+const HEIGHT_FOR_FILES = 300;
 
 const met = new WeakSet<TrajectorySpot>();
 
@@ -61,6 +65,7 @@ function Loaded({ trajectory, ...props }: TrajectoryViewProps & { trajectory: St
   const { session, steps } = trajectory;
   const root = useRef<HTMLDivElement>(null);
   const list = useRef<StepListHandle>(null);
+  const [listPanel, detailPanel] = [usePanelRef(), usePanelRef()];
   const [filters, setFilters] = useState(NO_FILTERS);
   const [hit, setHit] = useState<TrajectorySpot | null>(null);
 
@@ -71,8 +76,16 @@ function Loaded({ trajectory, ...props }: TrajectoryViewProps & { trajectory: St
   const withText = text === "" ? null : matches.value;
   const passed = useMemo(() => passing(steps, filters, withText), [steps, filters, withText]);
   const axis = useMemo(() => axisOf(steps), [steps]);
-  const player = usePlayer(axis, passed, shown);
+  const player = usePlayer(session.id, axis, passed, shown);
   usePublishedReplay(session.id, player, steps.length, shown);
+
+  // A session that is relinked to this folder joins the chat.
+  const elsewhere = session.workspace !== props.workspace;
+  const beganElsewhere = useRef(elsewhere).current;
+  const showInChat = useEffectEvent(() => props.onShowSession(session.id));
+  useEffect(() => {
+    if (beganElsewhere && !elsewhere) showInChat();
+  }, [beganElsewhere, elsewhere]);
 
   const goTo = useEffectEvent((wanted: TrajectorySpot) => {
     if (wanted.step === undefined) return;
@@ -94,9 +107,14 @@ function Loaded({ trajectory, ...props }: TrajectoryViewProps & { trajectory: St
     if (written && !root.current?.contains(document.activeElement)) player.followLive();
   });
 
+  function makeRoom(): void {
+    const [above = 0, below = 0] = [listPanel, detailPanel].map((panel) => panel.current?.getSize().inPixels);
+    if (below < HEIGHT_FOR_FILES)
+      listPanel.current?.resize(Math.max(LEAST_LIST_HEIGHT, above + below - HEIGHT_FOR_FILES));
+  }
+
   const { current } = player;
   if (!current) return null;
-  const elsewhere = session.workspace !== props.workspace;
   const found = hit?.step === current.id ? hit.found : undefined;
 
   let listed = (
@@ -119,14 +137,7 @@ function Loaded({ trajectory, ...props }: TrajectoryViewProps & { trajectory: St
   return (
     <div ref={root} className={styles.loaded}>
       {elsewhere && (
-        <Banner
-          icon={FolderOpen}
-          tone="note"
-          title={`“${session.title}” belongs to another folder.`}
-          detail={session.workspace}
-        >
-          <Button onClick={() => props.onOpenWorkspace(session.workspace).catch(showError)}>Open that folder</Button>
-        </Banner>
+        <ElsewhereBanner session={session} workspace={props.workspace} onOpenWorkspace={props.onOpenWorkspace} />
       )}
       <Toolbar
         trajectory={trajectory}
@@ -139,23 +150,26 @@ function Loaded({ trajectory, ...props }: TrajectoryViewProps & { trajectory: St
         onEnterList={() => list.current?.focus()}
       />
       <Group className={styles.panels} orientation="vertical">
-        <Panel defaultSize="40.3%" minSize={56}>
+        <Panel panelRef={listPanel} defaultSize="40.3%" minSize={LEAST_LIST_HEIGHT}>
           <div className={styles.panel}>{listed}</div>
         </Panel>
         <Separator className={styles.separator} aria-label="Resize the list of steps" />
-        <Panel minSize={72}>
-          <Detail
-            session={session.id}
-            step={current}
-            round={trajectory.rounds.find(({ round }) => round === current.round)}
-            sought={text || (found?.text ?? "")}
-            found={found}
-            shown={shown}
-            opensFiles={!elsewhere}
-            actions={
-              !elsewhere && <StepActions session={session} axis={axis} player={player} shown={shown} host={props} />
-            }
-          />
+        <Panel panelRef={detailPanel} minSize={72}>
+          {passed.size > 0 && (
+            <Detail
+              session={session.id}
+              step={current}
+              round={trajectory.rounds.find(({ round }) => round === current.round)}
+              sought={text || (found?.text ?? "")}
+              found={found}
+              shown={shown}
+              opensFiles={!elsewhere}
+              onShowFiles={makeRoom}
+              actions={
+                !elsewhere && <StepActions session={session} axis={axis} player={player} shown={shown} host={props} />
+              }
+            />
+          )}
         </Panel>
       </Group>
       <Transport axis={axis} passed={passed} player={player} running={session.running} shown={shown} />

@@ -1,4 +1,4 @@
-import type { Step } from "../../api";
+import type { Step, StepFile } from "../../api";
 import { hasChanges, isCommand, isError, type Status, statusOf } from "./steps";
 
 export const KINDS = [
@@ -37,11 +37,13 @@ export function passing(steps: readonly Step[], filters: Filters, withText: read
   const ids = withText && new Set(withText);
   const file = filters.file.trim().toLowerCase();
   const isSought = (path: string): boolean => path.toLowerCase().includes(file);
+  const isSoughtFile = ({ path, from = "" }: StepFile): boolean => isSought(path) || isSought(from);
+  const text = filters.text.toLowerCase();
   const passes = (step: Step): boolean =>
     OF_KIND[filters.kind](step) &&
     (filters.tool === null || step.tool === filters.tool) &&
     (filters.status === null || statusOf(step) === filters.status) &&
-    (file === "" || Boolean(step.paths?.some(isSought) || step.files?.some(({ path }) => isSought(path)))) &&
-    (ids === null || ids.has(step.id));
+    (file === "" || Boolean(step.paths?.some(isSought) || step.files?.some(isSoughtFile))) &&
+    (ids === null || ids.has(step.id) || Boolean(step.tool?.toLowerCase().includes(text)));
   return new Set(steps.filter(passes));
 }

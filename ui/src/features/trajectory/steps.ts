@@ -20,7 +20,8 @@ import {
   User,
   Wrench,
 } from "lucide-react";
-import type { CallKind, Outcome, Step, StepKind } from "../../api";
+import type { CallKind, Outcome, Step, StepFile, StepKind } from "../../api";
+import { shortPath } from "../../kit/worktrees";
 
 export type Status = Outcome | "running" | "waiting";
 export type Tone = "quiet" | "change" | "command" | "error" | "waiting";
@@ -54,6 +55,10 @@ export function toneOf(step: Step): Tone {
 
 export function nameOf({ tool, kind }: Step): string {
   return tool ?? (kind === "halt" ? "end" : kind);
+}
+
+export function nameOfFile({ path, from }: StepFile): string {
+  return from === undefined ? shortPath(path) : `${shortPath(from)} → ${shortPath(path)}`;
 }
 
 const KIND_ICONS: Record<StepKind, LucideIcon> = {

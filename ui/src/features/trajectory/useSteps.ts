@@ -59,7 +59,7 @@ export function useSteps(session: string, shown: boolean): LiveSteps {
     const endings = [
       onConnection((connection) => connection === "connected" && reload()),
       onNotice((notice) => {
-        if (notice.type === "lagged") reload();
+        if (notice.type === "lagged" || notice.type === "sessions_relinked") reload();
         if (notice.type !== "event" || (known && !concerns(notice, known))) return;
         // A typed command may end rounds after the one in which it began.
         if (notice.event.type === "checkpoint_restored" || notice.event.type === "typed_end") reload();

@@ -1,5 +1,6 @@
 import { Check, ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { useJobOutput } from "../../../kit/useJobOutput";
 import { duration, revealHidden } from "../../../kit/wording";
 import { useActions } from "../actions";
 import { Running } from "../calls/CallOutcome";
@@ -11,7 +12,6 @@ import { useWhole } from "../transcript/useWhole";
 import { useHeld } from "../useHeld";
 import { commandName } from "./syntax";
 import styles from "./TypedView.module.css";
-import { useJobOutput } from "./useJobOutput";
 
 /** Beyond these, the rest is a click away. Live output shows less, so that it does not push the chat off the screen. */
 const LINES = { live: 20, ended: 200 };

@@ -4,6 +4,7 @@ import { useCommands } from "../../../kit/commands";
 import { Segmented } from "../../../kit/Segmented";
 import { ErrorState, Loading } from "../../../kit/states";
 import type { TrajectorySpot } from "../../../kit/trajectory";
+import { useJobOutput } from "../../../kit/useJobOutput";
 import { hasChanges, statusOf } from "../steps";
 import { useLatest } from "../useLatest";
 import { Arguments } from "./Arguments";
@@ -40,6 +41,8 @@ interface Props {
   shown: boolean;
   opensFiles: boolean;
   actions: ReactNode;
+  /** The user has chosen a part that shows files. */
+  onShowFiles(): void;
 }
 
 function partsOf(step: Step): Part[] {
@@ -68,6 +71,7 @@ export function Detail(props: Props): ReactNode {
   function choose(next: Part): void {
     setAnswered(found);
     setPreferred(next);
+    if (next === "files" || next === "change") props.onShowFiles();
   }
 
   const commands = parts.map((value) => ({
@@ -105,6 +109,9 @@ function Recorded({ session, step, round, sought, found, part }: Props & { part:
   const version = step.outcome ? step.moment : step;
   const read = async (): Promise<StepDetail> => call("trajectory.step", { session, step: step.id });
   const { value, error, current, reload } = useLatest(step.id, version, read);
+  const typed = value?.events.find((event) => event.type === "typed_start");
+  // A typed command's output is in the record only once it has ended.
+  const live = useJobOutput(value?.step.outcome ? null : (typed?.job ?? null));
   const [settled, setSettled] = useState(part);
   if (current && settled !== part) setSettled(part);
   if (!value) return error && current ? <ErrorState error={error} onRetry={reload} /> : <Loading />;
@@ -117,13 +124,13 @@ function Recorded({ session, step, round, sought, found, part }: Props & { part:
     <Page key={`${value.step.id} ${drawn}`} label={PARTS[drawn]} stale={!current} sought={sought} growing={growing}>
       <Facts step={value.step} round={round} events={value.events} />
       {drawn === "arguments" && <Arguments events={value.events} />}
-      {drawn === "result" && <Result session={session} detail={value} sought={sought} isHit={isHit} />}
+      {drawn === "result" && <Result session={session} detail={value} sought={sought} isHit={isHit} live={live} />}
       {drawn === "text" && (
         <>
           <Words detail={value} />
           <Attachments events={value.events} sought={sought} />
           {value.step.kind === "prompt" && !value.step.parent && round?.round === value.step.round && (
-            <RoundFiles round={round} />
+            <RoundFiles round={round} sought={sought} />
           )}
         </>
       )}

@@ -6,6 +6,7 @@ import { baseName, parentPath } from "../../../kit/format";
 import { LineCounts } from "../../../kit/LineCounts";
 import { useVirtualList } from "../../../kit/useVirtualList";
 import virtual from "../../../kit/virtualList.module.css";
+import { nameOfFile } from "../steps";
 import styles from "./Files.module.css";
 import { FileVersion } from "./FileVersion";
 
@@ -81,7 +82,7 @@ function FileList({ files, current, onChoose }: Pick<Props, "files" | "onChoose"
                 aria-selected={index === current}
                 data-chosen={index === current}
                 data-status={file.status}
-                title={file.path}
+                title={nameOfFile(file)}
                 onClick={() => onChoose(file.path)}
               >
                 <FileIcon path={file.path} />

@@ -10,7 +10,7 @@ import { LineCounts } from "../../../kit/LineCounts";
 import { PatchLines } from "../../../kit/PatchLines";
 import { openPlace } from "../../../kit/places";
 import { ErrorState, Loading } from "../../../kit/states";
-import { shortPath } from "../../../kit/worktrees";
+import { nameOfFile } from "../steps";
 import { useLatest } from "../useLatest";
 import styles from "./Files.module.css";
 import { Page } from "./Page";
@@ -89,7 +89,7 @@ export function FileVersion(props: Props): ReactNode {
   const line = (value.document.source.hunks[0]?.new_start ?? 0) + 1;
   const header = (
     <div className={styles.header}>
-      <code title={file.path}>{shortPath(file.path)}</code>
+      <code title={nameOfFile(file)}>{nameOfFile(file)}</code>
       {file.status !== "modified" && <Badge>{file.status}</Badge>}
       {file.added + file.removed > 0 && <LineCounts added={file.added} removed={file.removed} />}
       <small>{whole && "as it was then, against the session's start"}</small>

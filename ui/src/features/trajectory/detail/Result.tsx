@@ -1,20 +1,13 @@
-import { memo, type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { StepDetail } from "../../../api";
-import { Coloured } from "../../../kit/Coloured";
 import { OriginalDialog } from "../../../kit/OriginalDialog";
-import { terminalLines, withoutColour } from "../../../kit/terminalText";
+import { withoutColour } from "../../../kit/terminalText";
+import type { JobOutput } from "../../../kit/useJobOutput";
 import { revealHidden } from "../../../kit/wording";
 import { isCommand, statusOf } from "../steps";
 import styles from "./Detail.module.css";
+import { Printed } from "./Printed";
 import { holds } from "./sought";
-
-/** Each change of colour is a node, so longer output is shown without them. */
-const COLOURED_LENGTH = 60_000;
-
-const Printed = memo(function Printed({ text }: { text: string }): ReactNode {
-  const shown = terminalLines(text).join("\n");
-  return <Coloured text={shown.length > COLOURED_LENGTH ? withoutColour(shown) : shown} />;
-});
 
 interface Props {
   session: string;
@@ -22,15 +15,17 @@ interface Props {
   sought: string;
   /** A search found the sought text in this result. */
   isHit: boolean;
+  /** Of a typed command that has not ended. */
+  live: JobOutput;
 }
 
-export function Result({ session, detail: { step, events }, sought, isHit }: Props): ReactNode {
+export function Result({ session, detail: { step, events }, sought, isHit, live }: Props): ReactNode {
   const [showsOriginal, setShowsOriginal] = useState(false);
   const [chosenAsSent, setAsSent] = useState<boolean | null>(null);
   const end = events.find((event) => event.type === "call_end");
   const typed = events.find((event) => event.type === "typed_end");
   const pieces = events.flatMap((event) => (event.type === "call_output" ? event.text : []));
-  const output = end ? end.detail.output : (typed?.output ?? pieces.join(""));
+  const output = end ? end.detail.output : (typed?.output ?? (pieces.join("") || live.text));
   const sent = end?.result ?? typed?.for_model ?? undefined;
   const inOutput = useMemo(() => holds(output && withoutColour(output), sought), [output, sought]);
   const inSent = holds(sent, sought);
@@ -39,8 +34,8 @@ export function Result({ session, detail: { step, events }, sought, isHit }: Pro
   const { image, original } = end?.detail ?? {};
   const command = events.find((event) => event.type === "typed_start")?.text ?? step.subject;
   const status = statusOf(step);
-  const silence =
-    status === "waiting" ? "It has not begun." : status === "running" ? "No output yet." : "There was no output.";
+  const soFar = live.lost ? "It is not running in this window." : "No output yet.";
+  const silence = status === "waiting" ? "It has not begun." : status === "running" ? soFar : "There was no output.";
 
   return (
     <>

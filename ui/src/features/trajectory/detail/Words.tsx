@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from "react";
 import type { Event, StepDetail } from "../../../api";
 import styles from "./Detail.module.css";
+import { Printed } from "./Printed";
 
 type Passage = [heading: string | null, text: string | null | undefined];
 
@@ -50,7 +51,8 @@ export function Words({ detail: { step, events } }: { detail: StepDetail }): Rea
   ];
   const passages = all.filter(([, text]) => text);
   if (step.kind !== "reply" && passages.every(([heading]) => heading)) passages.unshift([null, step.subject]);
-  return passages.map(([heading, text]) => (
+  const job = events.find((event) => event.type === "job_ended");
+  const drawn = passages.map(([heading, text]) => (
     <Fragment key={heading}>
       {heading && <p className={styles.heading}>{heading}</p>}
       <p className={styles.words} data-words>
@@ -58,4 +60,11 @@ export function Words({ detail: { step, events } }: { detail: StepDetail }): Rea
       </p>
     </Fragment>
   ));
+  return (
+    <>
+      {drawn}
+      {job && <p className={styles.heading}>{job.output ? "Output" : "There was no output."}</p>}
+      {job?.output && <Printed text={job.output} />}
+    </>
+  );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Step } from "../../../api";
 import type { Axis } from "./axis";
+import { useChosenStep } from "./useChosenStep";
 
 export const SPEEDS = ["0.5", "1", "2", "8"] as const;
 export type Speed = (typeof SPEEDS)[number];
@@ -23,10 +24,19 @@ export interface Player {
   setSpeed(speed: Speed): void;
 }
 
+/** The place itself if the list has a row for it, or else the nearest whose step passes. */
+function nearestListed(steps: readonly Step[], passed: ReadonlySet<Step>, place: number): number {
+  const isListed = steps.some((step, at) => passed.has(step) && (at === place || step.parent === steps[place]?.id));
+  if (isListed || passed.size === 0) return place;
+  const before = steps.findLastIndex((step, at) => at < place && passed.has(step));
+  const after = steps.findIndex((step, at) => at > place && passed.has(step));
+  return after < 0 || (before >= 0 && place - before <= after - place) ? before : after;
+}
+
 /** Where the replay stands. It moves among the steps that pass the filters, and not while it is out of sight. */
-export function usePlayer(axis: Axis, passed: ReadonlySet<Step>, shown: boolean): Player {
+export function usePlayer(session: string, axis: Axis, passed: ReadonlySet<Step>, shown: boolean): Player {
   const { steps } = axis;
-  const [chosen, setChosen] = useState<string | null>(null);
+  const [chosen, setChosen] = useChosenStep(session, steps);
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState<Speed>("1");
   if (playing && !shown) setPlaying(false);
@@ -34,7 +44,7 @@ export function usePlayer(axis: Axis, passed: ReadonlySet<Step>, shown: boolean)
   const { index, previous, next } = useMemo(() => {
     const found = steps.findIndex(({ id }) => id === chosen);
     const latest = steps.findLastIndex((step) => passed.has(step));
-    const index = found >= 0 ? found : latest >= 0 ? latest : steps.length - 1;
+    const index = found >= 0 ? nearestListed(steps, passed, found) : latest >= 0 ? latest : steps.length - 1;
     return {
       index,
       previous: steps.findLast((step, place) => place < index && passed.has(step)),
