@@ -150,6 +150,11 @@ test("a file takes its format from its name, and is replaced only when that is a
   expect((await failure(server, "trajectory.export", { session, path: "relative.md" })).code).toBe("bad_request");
   expect((await world.cli("export", "nobody", "--output", "out.md", "--force")).status).toBe(1);
   expect((await world.cli("export", session, "--format", "pdf")).status).toBe(2);
+  expect(await world.cli("export", session, "--output", "out.pdf")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("does not export to .pdf"),
+  });
+  expect((await world.cli("export", session, "--output", "-")).stdout).toBe(world.read("out.jsonl"));
   expect(world.read("out.md")).toBe("mine\n");
   await world.cli("export", session, "--output", "out.md", "--force", "--format", "jsonl");
   expect(world.read("out.md")).toBe(world.read("out.jsonl"));
@@ -157,4 +162,13 @@ test("a file takes its format from its name, and is replaced only when that is a
 
   const { path } = await server.call("trajectory.export", { session, path: "~/saved.jsonl" });
   expect(path).toBe(join(world.home, "saved.jsonl"));
+});
+
+test("a document has the two ends of a huge output, and JSONL has all of it", async ({ world }) => {
+  const { session } = await world.round([shell("seq -f 'row %.0f of a rather long output' 40000")]);
+  for (const format of FORMATS) {
+    const { stdout } = await world.cli("export", session, "--format", format);
+    const rows = [1, 20000, 40000].map((row) => stdout.includes(`row ${row} of`));
+    expect([...rows, stdout.includes("bytes left out")], format).toEqual([true, format === "jsonl", true, true]);
+  }
 });

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -6,6 +7,7 @@ import type { Event } from "../../ui/src/api/generated";
 import { expect, hold, read, say, shell, test, together, type World } from "../support";
 import { cliProgram } from "../support/paths";
 import { ofType } from "./calling";
+import { until } from "./commands";
 import { recordOf } from "./conversations";
 import { eventsOf, json } from "./running";
 import { checkpoint, search } from "./trajectories";
@@ -58,6 +60,37 @@ test("a kill loses no acknowledged event", async ({ world }) => {
   }
   end();
   expect(await world.round([], { session })).toMatchObject({ round: 2, stop: "done" });
+});
+
+test("a kill keeps the output and the half of a reply that had been shown", async ({ world, model }) => {
+  const server = await world.serve();
+  async function killAfter(shown: string): Promise<Event[]> {
+    const child = world.spawn(cliProgram(), ["run", "Go", "--json", "--approvals", "allow"]);
+    let session = "";
+    for await (const line of createInterface({ input: child.stdout })) {
+      session ||= JSON.parse(line).session;
+      if (line.includes(shown)) break;
+    }
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    // The next round closes the one that was killed.
+    await world.round([], { session });
+    for (const format of ["jsonl", "markdown"] as const) {
+      expect((await server.call("trajectory.export", { session, format })).text, format).toContain(shown);
+    }
+    return (await recordOf(world, session)).filter(({ round }) => round === 1);
+  }
+
+  model.script(shell(`echo before$((6 * 7)); ${until("gate")}`));
+  expect(ofType(await killAfter("before42"), "call_end")).toMatchObject([
+    { outcome: "interrupted", detail: { output: "before42\n" } },
+  ]);
+  world.write({ "../gate": "" });
+  expect(await search(world, "before42")).toMatchObject([{ tool: "run_shell", place: "result" }]);
+
+  model.script(hold(say("Halfway"), " and the rest."));
+  expect(ofType(await killAfter("Halfway"), "reply")).toMatchObject([{ text: "Halfway" }]);
+  expect(await search(world, "Halfway")).toMatchObject([{ place: "message" }]);
 });
 
 test("a full disk ends the round with a clear error, and loses no acknowledged event", async ({ world }) => {

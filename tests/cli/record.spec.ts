@@ -8,7 +8,7 @@ import { cliProgram } from "../support/paths";
 import { markedId, ofType } from "./calling";
 import { complete, recordOf, scriptFor } from "./conversations";
 import { json, startRound } from "./running";
-import { checkpoint, failure, filesOf, search } from "./trajectories";
+import { checkpoint, failure, filesOf, search, typeSecret } from "./trajectories";
 
 /** Lines that compress to no less than half. */
 const noise = (bytes: number): string =>
@@ -179,4 +179,20 @@ test("deleting a session removes the logs of its commands, and no other's", asyn
   expect(names.map((name) => readFileSync(join(world.belayHome, name), "utf8"))).toEqual([
     expect.stringContaining("second"),
   ]);
+});
+
+test("the list and the chat's events mask a value that became a secret later", async ({ world }) => {
+  const value = "made-up-7f3a9c";
+  const { session } = await world.round([shell(`echo earlier=${value}`)], { prompt: `Use ${value}` });
+  const sequence = ofType(await recordOf(world, session), "call_end")[0]?.sequence ?? 0;
+  await typeSecret(world, value);
+  const server = await world.serve();
+  for (const answer of [
+    await server.call("sessions.list", { workspace: world.workspace }),
+    await server.call("sessions.events", { session }),
+    await server.call("sessions.event", { session, sequence }),
+  ]) {
+    expect(JSON.stringify(answer)).toMatch(/(Use |earlier=)\[hidden/);
+    expect(JSON.stringify(answer)).not.toContain(value);
+  }
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { create, edit, expect, read, shell, test, type World } from "../support";
 import { complete } from "./conversations";
@@ -87,4 +87,15 @@ test("a relink keeps the Undo of sessions from the new place, and what was maske
   await server.call("review.undo", { session: late.session });
   expect(snapshot(moved)).toEqual({ ".env": `TOKEN=${value}\n`, a: "one\n" });
   expect(snapshot(world.workspace)).toEqual({});
+});
+
+test("an empty list points to relinking, which a link at the old path does not prevent", async ({ world }) => {
+  const { folder: from, session } = await projectAt(world, "before", { a: "one\n", old: "old\n" });
+  expect((await world.cli("sessions")).stderr).not.toContain("belay relink");
+  renameSync(from, world.workspace);
+  symlinkSync(world.workspace, from);
+
+  expect((await world.cli("sessions")).stderr).toContain("belay relink");
+  expect(await json(world, "relink", from)).toEqual({ sessions: 1 });
+  expect(await json(world, "sessions")).toMatchObject([{ id: session }]);
 });

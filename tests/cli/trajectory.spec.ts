@@ -1,8 +1,8 @@
 import { askFirst, call, create, edit, expect, fail, read, say, shell, test, together } from "../support";
 import { ofType } from "./calling";
-import { ServedRound, until } from "./commands";
+import { background, ServedRound, until } from "./commands";
 import { bodies, run, scriptFor } from "./conversations";
-import { failure, Trajectory } from "./trajectories";
+import { failure, search, Trajectory } from "./trajectories";
 
 test("the steps hold every call with its files, its subagent, and what the model was sent", async ({
   world,
@@ -101,4 +101,40 @@ test("another process follows a running call, and the step keeps its id and its 
     { kind: "reply" },
     { kind: "review" },
   ]);
+});
+
+test("a job's end is a step, also after its round, and is found and exported", async ({ world }) => {
+  const agent = await ServedRound.start(world, undefined, { approvals: "allow" });
+  const { server, session } = agent;
+  await agent.do(background(`${until("gate")}; echo job$((6 * 7)); exit 3`));
+  await agent.finish();
+  world.write({ "../gate": "" });
+
+  const trajectory = new Trajectory(server, session);
+  const subject = expect.stringMatching(/^Job ended: until/);
+  await expect
+    .poll(async () => (await trajectory.steps()).at(-1))
+    .toMatchObject({ kind: "note", subject, outcome: "failed", exit_code: 3 });
+  expect(await search(world, "job42")).toMatchObject([{ step: await trajectory.find("Job ended"), place: "result" }]);
+  for (const format of ["jsonl", "markdown", "html"] as const) {
+    expect((await server.call("trajectory.export", { session, format })).text, format).toContain("job42");
+  }
+});
+
+test("a renamed file has its old name, and the paths that a command changed are found at the prompt", async ({
+  world,
+}) => {
+  world.write({ "draft.txt": "words\n" });
+  const { session } = await world.round([shell("mv d*.txt $((6 * 7)).txt")]);
+  const server = await world.serve();
+  const { rounds, steps } = await server.call("trajectory.steps", { session });
+  const files = [{ path: "42.txt", from: "draft.txt", status: "renamed", added: 0, removed: 0 }];
+  expect([rounds[0]?.files, steps[1]?.files]).toEqual([files, files]);
+  expect((await world.cli("export", session, "--format", "markdown")).stdout).toContain("draft.txt → 42.txt");
+  for (const path of ["draft.txt", "42.txt"]) {
+    expect(
+      (await search(world, path)).map(({ step }) => step),
+      path,
+    ).toContain(steps[0]?.id);
+  }
 });
