@@ -70,6 +70,7 @@ test("the cursor and the scroll position come back after a restart", async ({ pa
   await page.goto("about:blank");
   await page.goto((await world.serve()).link);
   await expect(status(page)).toContainText("Ln 300, Col 3");
+  await expect(text(page, "long.txt")).toBeFocused();
   await expect(page.getByText("line 400", { exact: true })).toBeInViewport();
 });
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "../support";
-import { lines, openFile, press, status, tab, text } from "./editing";
+import { lines, openFile, press, runCommand, status, tab, text } from "./editing";
 import { button, dialog, toasts } from "./reviewing";
 import { keyboardOf, panel } from "./screens";
 
@@ -28,6 +28,7 @@ test("keys are changed, removed and reset, show where they are named, and last",
   await press(page, "Control+k");
   await expect(status(page)).toContainText("Ctrl K was pressed");
   await press(page, "Control+s");
+  await expect(search(page)).toBeFocused();
 
   await record(page, "Toggle Panel", "q");
   await expect(dialog(page)).toContainText("That key would type");
@@ -78,7 +79,8 @@ test("keys are changed, removed and reset, show where they are named, and last",
   await button(page, "Reset all").click();
   await expect(page.getByText("You have changed no keys")).toBeVisible();
   expect(world.read(join(world.belayHome, "config.toml"))).not.toContain("keys");
-  await button(toasts(page), "Undo").click();
+  await expect(button(toasts(page), "Undo")).toBeVisible();
+  await runCommand(page, "Take the Last Notification's Offer");
   await expect(row(page, "Delete Line")).toBeVisible();
 });
 

@@ -171,3 +171,17 @@ test("a lost connection and a refused token each get a banner", async ({ page, w
   await expect(page.getByText("Belay refused this page's token.")).toBeVisible();
   await expectAccessible(page);
 });
+
+test("Spotlight keeps the focus from a view that loads late, and lists what it last ran first", async ({
+  page,
+  open,
+}) => {
+  await open({ "a.txt": "a\n" });
+  await expect(page.getByRole("treeitem", { name: "a.txt" })).toBeVisible();
+  await page.keyboard.press("Control+Shift+P");
+  await page.getByRole("textbox", { name: "Prompt", includeHidden: true }).focus();
+  await page.keyboard.type("Show Jobs\n");
+  await expect(page.getByRole("tab", { name: "Jobs" })).toHaveAttribute("aria-selected", "true");
+  await page.keyboard.press("Control+Shift+P");
+  await expect(page.getByRole("option").first()).toHaveText("Show Jobs");
+});

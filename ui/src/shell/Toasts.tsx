@@ -1,14 +1,28 @@
 import { CircleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button, IconButton } from "../kit/Button";
+import { useCommands } from "../kit/commands";
 import { dismissToast, type ShownToast, showError, useToasts } from "../kit/toast";
 import styles from "./Toasts.module.css";
 
 const SHOWN_MS = 5000;
 const SHOWN_WITH_ACTION_MS = 10_000;
 
+function act({ id, action }: ShownToast): void {
+  dismissToast(id);
+  Promise.resolve().then(action?.run).catch(showError);
+}
+
 export function Toasts(): ReactNode {
   const { toasts } = useToasts();
+  const offering = toasts.findLast(({ action }) => action);
+  const dismissAll = (): void => {
+    for (const { id } of toasts) dismissToast(id);
+  };
+  useCommands([
+    ...(toasts.length > 0 ? [{ id: "toasts.dismiss", title: "Dismiss All Notifications", run: dismissAll }] : []),
+    ...(offering ? [{ id: "toasts.act", title: "Take the Last Notification's Offer", run: () => act(offering) }] : []),
+  ]);
   return (
     <section className={styles.toasts} aria-label="Notifications" aria-live="polite">
       {toasts.map((toast) => (
@@ -28,11 +42,6 @@ function ToastCard({ toast }: { toast: ShownToast }): ReactNode {
     return () => clearTimeout(timer);
   }, [id, action, error, held]);
 
-  function act(): void {
-    dismissToast(id);
-    Promise.resolve().then(action?.run).catch(showError);
-  }
-
   return (
     <div
       className={styles.toast}
@@ -46,7 +55,7 @@ function ToastCard({ toast }: { toast: ShownToast }): ReactNode {
         <p>{message}</p>
         {detail && <p className={styles.detail}>{detail}</p>}
       </div>
-      {action && <Button onClick={act}>{action.label}</Button>}
+      {action && <Button onClick={() => act(toast)}>{action.label}</Button>}
       <IconButton icon={X} size={14} label="Dismiss" tooltipSide="top" onClick={() => dismissToast(id)} />
     </div>
   );

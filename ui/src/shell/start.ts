@@ -1,4 +1,5 @@
 import { isDesktop, type Notice, onConnection, onNotice } from "../api";
+import { preloadEditor } from "../features/editor";
 import { reloadSettings } from "../features/settings";
 import { flushStored } from "../kit/stored";
 import { showError, showWireError } from "../kit/toast";
@@ -54,4 +55,5 @@ export function start(): void {
   addEventListener("beforeunload", flushStored);
   reloadSettings();
   void openFirstScreen();
+  preloadEditor();
 }

@@ -26,7 +26,8 @@ export interface Reveal {
   /** With an end, the text up to it is selected. */
   endLine?: number;
   endColumn?: number;
-  focus?: boolean;
+  /** By default it takes the focus. A restored tab does so only "if free". */
+  focus?: boolean | "if free";
 }
 
 const scrollPositions = new WeakMap<Sheet, StateEffect<unknown>>();
@@ -113,7 +114,7 @@ function revealIn(view: EditorView, { line, column = 1, endLine, endColumn = 1, 
     const head = endLine === undefined ? anchor : positionOf(doc, [endLine, endColumn - 1]);
     view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
   }
-  if (focus) focusUnlessInDialog(view);
+  if (focus === "if free" ? document.activeElement === document.body : focus) focusUnlessInDialog(view);
 }
 
 interface TextViewProps {

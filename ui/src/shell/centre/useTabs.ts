@@ -7,7 +7,7 @@ import { registerGitDiffOpener } from "../../kit/gitDiffs";
 import { useNotices } from "../../kit/notices";
 import { registerPlaceOpener } from "../../kit/places";
 import { NO_REQUESTS, type Requests, type TabActions, tabActions } from "./actions";
-import { changedEverywhere, type Grid } from "./grid";
+import { changedEverywhere, type Grid, shownTab } from "./grid";
 import { changeGrid, trail, useGrid } from "./store";
 import { pinned, type Tab, tabId, withoutTabs } from "./tabs";
 
@@ -29,7 +29,10 @@ export function useTabs(workspace: string, folders: readonly string[]): TabsMode
   const grid = useGrid();
   const dirtyPaths = useDirtyPaths();
   const unfinished = useUnfinishedTabs(({ ids }) => ids);
-  const [requests, setRequests] = useState(NO_REQUESTS);
+  const [requests, setRequests] = useState<Requests>(() => {
+    const restored = shownTab(grid);
+    return { ...NO_REQUESTS, fileReveal: restored?.kind === "file" ? { path: restored.path, focus: "if free" } : null };
+  });
   const actions = useMemo(() => tabActions(workspace, () => latestFolders.current, setRequests), [workspace]);
 
   useEffect(() => registerPlaceOpener(actions.openPlace), [actions]);

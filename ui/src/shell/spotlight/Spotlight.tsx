@@ -9,11 +9,13 @@ import { askForKeys } from "../../features/settings";
 import { isPressed } from "../../kit/bindings";
 import { useOfferedCommands } from "../../kit/commands";
 import { formatKeys, matchesKeys } from "../../kit/keys";
+import { useWindowEvent } from "../../kit/notices";
 import { useHeldKeys } from "../../kit/useHeldKeys";
 import { runCommand } from "../keymap";
 import { type Entry, findEntries, type Places } from "./entries";
 import { historyEntries } from "./historyEntries";
 import { parseQuery } from "./query";
+import { rememberCommand } from "./recent";
 import styles from "./Spotlight.module.css";
 import { useFileMatches } from "./useFileMatches";
 import { useSymbols } from "./useSymbols";
@@ -32,6 +34,7 @@ function close(entry?: Entry): void {
   const from = useOpening.getState().opening?.from;
   flushSync(() => useOpening.setState({ opening: null }));
   if (from instanceof HTMLElement) from.focus();
+  if (entry?.bindable) rememberCommand(entry.id);
   if (entry) void runCommand(entry);
 }
 
@@ -87,6 +90,14 @@ function Finder({ initial, places }: { initial: string; places: Places | null })
     input.current?.focus();
     input.current?.setSelectionRange(initial.length, initial.length);
   }, [initial]);
+
+  // A view that was still loading takes the focus when it arrives. It gets it once Spotlight closes.
+  useWindowEvent("focusin", ({ target }) => {
+    const { opening } = useOpening.getState();
+    if (!opening || !(target instanceof Element) || target.closest("[role=dialog], [data-radix-focus-guard]")) return;
+    useOpening.setState({ opening: { ...opening, from: target } });
+    input.current?.focus();
+  });
 
   const held = useHeldKeys(
     () => behind,

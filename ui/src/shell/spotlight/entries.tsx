@@ -10,6 +10,7 @@ import { baseName, formatAge, parentPath } from "../../kit/format";
 import { formatKeys } from "../../kit/keys";
 import type { Place } from "../../kit/places";
 import { markRuns, positionsIn, type Query } from "./query";
+import { recentCommands } from "./recent";
 
 const MOST_OTHERS = 4;
 const MOST_SYMBOLS = 200;
@@ -126,7 +127,12 @@ export function findEntries(
   }
   const { text } = query;
   if (query.kind === "commands" || !places) {
-    return [{ heading: "Commands", entries: rankCommands(commands, text).map(commandEntry) }];
+    const recent = text === "" ? recentCommands().flatMap((id) => commands.find((one) => one.id === id) ?? []) : [];
+    const others = rankCommands(commands, text).filter((command) => !recent.includes(command));
+    return [
+      { heading: "Recently used", entries: recent.map(commandEntry) },
+      { heading: "Commands", entries: others.map(commandEntry) },
+    ];
   }
 
   if (query.kind !== "anything") {

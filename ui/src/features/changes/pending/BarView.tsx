@@ -34,7 +34,13 @@ export function BarView({ view, path, source, index, onDismiss }: Props): ReactN
   const others = useHost(({ host }) => host?.pendingFiles.filter((file) => file.path !== path).length ?? 0);
   const summary = source ? summaryOf(source, index) : "This file is reviewed";
   return (
-    <div className={styles.bar} role="toolbar" aria-label="Pending changes in this file" onMouseDown={keepFocus}>
+    <div
+      className={styles.bar}
+      role="toolbar"
+      aria-label="Pending changes in this file"
+      onMouseDown={keepFocus}
+      data-below-toasts
+    >
       <span className={styles.summary} title={summary}>
         {summary}
       </span>

@@ -5,6 +5,7 @@ import remarkGfm from "remark-gfm";
 import { openLink } from "../../../api";
 import { CodeBlock } from "../../../kit/CodeBlock";
 import { pathBelow } from "../../../kit/format";
+import shared from "../../../kit/markdown.module.css";
 import { showError } from "../../../kit/toast";
 import { useActions } from "../actions";
 import type { FilePlace } from "../calls/paths";
@@ -54,7 +55,7 @@ function FileLink({ path, line, children }: FilePlace & { children: ReactNode })
 /** Fetching an image would tell its server whatever the model put in the address, so it is only named. */
 function ImageName({ src, alt }: ComponentProps<"img">): ReactNode {
   return (
-    <span className={styles.image} title={src}>
+    <span className={shared.unloaded} title={src}>
       <ImageIcon size={13} role="img" aria-label="Image, not loaded" /> {alt || src}
     </span>
   );
@@ -86,7 +87,7 @@ const components: Components = {
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
   table: ({ children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls by keyboard
-    <div className={styles.table} tabIndex={0}>
+    <div className={shared.table} tabIndex={0}>
       <table>{children}</table>
     </div>
   ),

@@ -4,6 +4,7 @@ import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown"
 import remarkGfm from "remark-gfm";
 import { type AtPath, openLink } from "../../../api";
 import { CodeBlock } from "../../../kit/CodeBlock";
+import shared from "../../../kit/markdown.module.css";
 import { showError } from "../../../kit/toast";
 import { useAnswer } from "../../../kit/useAnswer";
 import type { OpenFile } from "../OpenFile";
@@ -61,7 +62,7 @@ function Picture({ src = "", alt = "" }: ComponentProps<"img">): ReactNode {
     return <img src={content.kind === "image" ? content.url : svgUrl(content.text)} alt={alt} />;
   }
   return (
-    <span className={styles.unloaded} title={src}>
+    <span className={shared.unloaded} title={src}>
       <ImageIcon size={13} role="img" aria-label="Image, not loaded" /> {alt || src}
     </span>
   );
@@ -86,7 +87,7 @@ const components: Components = {
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
   table: ({ node, children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: A wide table scrolls by keyboard.
-    <div className={styles.table} tabIndex={0} data-line={node?.position?.start.line}>
+    <div className={shared.table} tabIndex={0} data-line={node?.position?.start.line}>
       <table>{children}</table>
     </div>
   ),

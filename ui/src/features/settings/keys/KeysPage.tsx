@@ -1,5 +1,5 @@
 import { Keyboard, RotateCcw, X } from "lucide-react";
-import { type MouseEvent, type ReactNode, useMemo, useState } from "react";
+import { type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { Settings } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { Button, IconButton } from "../../../kit/Button";
@@ -36,6 +36,11 @@ export function KeysPage({ settings }: { settings: Settings }): ReactNode {
     { name: "Other commands", rows: found.filter((one) => !hasOwnKeys(one)) },
   ].filter(({ rows }) => rows.length > 0);
 
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (!document.activeElement?.closest("[role=dialog], [role=tab], nav")) field.current?.focus();
+  }, []);
+
   async function resetAll(): Promise<void> {
     const before = settings.keys;
     await saveKeys(Object.fromEntries(changed.map(({ id }) => [id, null])));
@@ -46,8 +51,9 @@ export function KeysPage({ settings }: { settings: Settings }): ReactNode {
     <>
       <div className={styles.tools}>
         <TextInput
+          ref={field}
           aria-label="Search commands and keys"
-          placeholder="Search a command, or keys such as ctrl+b"
+          placeholder="A command, or keys such as ctrl+b"
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
         />
