@@ -101,13 +101,15 @@ test("a result that was cut can be read whole, in pages", async ({ page, model, 
   await button(page, "Show the full text").click();
   const text = page.getByRole("region", { name: "Full text" });
   await expect(text).toContainText("row 900 of");
-  await expect(dialog(page).getByRole("status")).toHaveText("Lines 1 to 1,000 of 2,500");
+  await expect(dialog(page).getByRole("status").filter({ hasText: "Lines" })).toHaveText("Lines 1 to 1,000 of 2,500");
   await button(dialog(page), "Next").click();
   await expect(text).toContainText("row 1900 of");
   await button(dialog(page), "Next").click();
   await expect(text).toContainText("row 2500 of");
   await expect(button(dialog(page), "Next")).toBeDisabled();
   await button(dialog(page), "Previous").click();
-  await expect(dialog(page).getByRole("status")).toHaveText("Lines 1,001 to 2,000 of 2,500");
+  await expect(dialog(page).getByRole("status").filter({ hasText: "Lines" })).toHaveText(
+    "Lines 1,001 to 2,000 of 2,500",
+  );
   await expectAccessible(page);
 });

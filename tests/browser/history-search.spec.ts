@@ -1,10 +1,10 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { create, expect, expectAccessible, hold, read, say, shell, test, together } from "../support";
 import { chat, conversation, expectEnd, send } from "./chatting";
 import { button, dialog, numbered, runCommand } from "./reviewing";
-import { chosenStep, detail, marked } from "./tracing";
+import { chosenStep, detail, marked, trajectory } from "./tracing";
 
 const field = (page: Page) => page.getByRole("textbox", { name: "Search all history" });
 const found = (page: Page) => page.getByRole("listbox", { name: "Found in the history" });
@@ -125,4 +125,43 @@ test("Spotlight and the sidebar search this workspace or all, and open another's
   await expect(chosenStep(page)).toContainText("true afterwards");
   await page.getByRole("radio", { name: "This workspace" }).click();
   await expect(page.getByText("Nothing matches")).toBeVisible();
+});
+
+test("a hit in a moved project offers to relink, and a terminal's relink and delete reach the window", async ({
+  page,
+  world,
+  open,
+}) => {
+  const { workspace } = world;
+  async function recordAndMove(name: string): Promise<{ folder: string; session: string }> {
+    const folder = join(world.folder, name);
+    mkdirSync(folder);
+    Object.assign(world, { workspace: folder });
+    const { session } = await world.round([shell(`touch ${name}$((6 * 7)).txt`)], { prompt: `In ${name}` });
+    Object.assign(world, { workspace });
+    renameSync(folder, `${folder}-moved`);
+    return { folder, session };
+  }
+  const [shop, depot] = [await recordAndMove("shop"), await recordAndMove("depot")];
+  await open();
+  await button(page, "Sessions").click();
+  await field(page).fill("shop42.txt");
+  await button(page, "Search all workspaces").click();
+  await hits(page).filter({ hasText: "shop42" }).first().click();
+  await expect(chosenStep(page)).toContainText("In shop");
+  await expect.poll(() => marked(page)).toEqual(["shop42.txt"]);
+  await expect(trajectory(page)).toContainText("belongs to a folder that is gone");
+  await button(trajectory(page), "Relink…").click();
+  await button(dialog(page), `Relink ${shop.folder}`).click();
+  await expect(button(page, "Restore to here")).toBeVisible();
+  await expect(chat(page).getByRole("heading", { name: "In shop" })).toBeVisible();
+
+  await field(page).fill("");
+  const sessions = page.getByRole("listbox", { name: "Sessions" }).getByRole("option");
+  await expect(sessions).toContainText(["In shop"]);
+  expect((await world.cli("relink", depot.folder)).status).toBe(0);
+  await expect(sessions).toContainText(["In depot", "In shop"]);
+  expect((await world.cli("delete", shop.session, "--yes")).status).toBe(0);
+  await expect(sessions).toHaveText([/In depot/]);
+  await expect(trajectory(page)).toBeHidden();
 });

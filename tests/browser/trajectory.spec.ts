@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
+import { background, until } from "../cli/commands";
 import { askFirst, call, create, edit, expect, expectAccessible, hold, read, say, shell, type World } from "../support";
 import { AgentStandIn } from "../support/external-agent";
 import { chat, conversation, expectEnd, send } from "./chatting";
@@ -93,6 +94,46 @@ test.describe("two rounds of five steps", () => {
       await expect(button(trajectory(page), name)).toBeInViewport({ ratio: 1 });
     }
     await expect(chosenStep(page)).toBeInViewport();
+  });
+
+  test("the chosen step is one that passes the filters, and outlasts a reload and another session", async ({
+    page,
+    world,
+    agent,
+  }) => {
+    await stepNamed(page, "edit_file").nth(1).click();
+    await segment(page, "Commands").click();
+    await expect(chosenStep(page)).toContainText("node write.cjs");
+    await expect(detail(page)).toContainText("written");
+    await segment(page, "All").click();
+    const filter = page.getByRole("textbox", { name: "Filter steps" });
+    await filter.fill("READ_f");
+    await expect(steps(page)).toHaveText([/read_file/]);
+    await expectStep(page, 2);
+    await filter.fill("nowhere");
+    await expect(button(page, "Restore to here")).toBeHidden();
+    await button(page, "Show all steps").click();
+    await expectStep(page, 7);
+
+    await page.setViewportSize({ width: 960, height: 600 });
+    await stepNamed(page, "node write.cjs").click();
+    await segment(page, "Files at this step").click();
+    await files(page).first().click();
+    const version = detail(page).getByRole("region", { name: "The file at this step" });
+    await expect.poll(async () => (await version.boundingBox())?.height).toBeGreaterThan(140);
+    await expect(chosenStep(page)).toBeInViewport();
+
+    await world.round([], { prompt: "Another" });
+    await showTrajectoryOf(page, "Another");
+    await expect(steps(page)).toHaveCount(2);
+    await page.getByRole("listbox", { name: "Sessions" }).getByRole("option", { name: "Prompt 1" }).click();
+    await expectStep(page, 8);
+    await expect(chat(page)).toContainText("Replaying step 8 of 10");
+    await expect
+      .poll(() => agent.server.call("workspace.state", { workspace: world.workspace }).then(JSON.stringify))
+      .toContain(`"kind":"trajectory","session":"${agent.session}"`);
+    await page.reload();
+    await expectStep(page, 8);
   });
 
   test("replay shows the chat, the output and the files as they were, and writes nothing", async ({
@@ -236,6 +277,62 @@ test("it follows a round that a terminal runs, with its output and its subagent"
 
   await page.reload();
   await expect(nested).toBeVisible();
+});
+
+test("a typed command's output shows while it runs, and a job's when it ends", async ({ page, world, model, open }) => {
+  await open({ "draft.txt": "words\n" });
+  await send(page, `!echo typed$((6 * 7)); ${until("first")}`);
+  await showTrajectory(page);
+  await expect(detail(page)).toContainText(/Running.*typed42/);
+  world.write({ "../first": "" });
+  await expect(detail(page)).toContainText(/Succeeded.*typed42/);
+
+  model.script(
+    shell("mv draft.txt final.txt"),
+    background(`${until("second")}; echo job$((6 * 7)); exit 3`),
+    say("Over."),
+  );
+  await send(page, "Start it");
+  await expectEnd(page, "Over.");
+  world.write({ "../second": "" });
+  await expect(chosenStep(page)).toContainText(/Job ended.*exit 3/);
+  await expect(detail(page)).toContainText(/Failed.*Outputjob42/);
+  await expect(conversation(page)).toContainText("Over.");
+
+  await stepNamed(page, "mv draft.txt").click();
+  await segment(page, "Change").click();
+  await expect(detail(page)).toContainText("draft.txt → final.txtrenamed");
+  await stepNamed(page, "Start it").click();
+  await expect(detail(page)).toContainText("Files that this round changeddraft.txt → final.txt");
+  await button(page, "Restore to here").click();
+  const row = dialog(page).getByRole("listitem");
+  await expect(row).toHaveText("Rfinal.txt");
+  const [letter, name] = [await row.getByRole("img").boundingBox(), await row.getByText("final.txt").boundingBox()];
+  expect(Number(name?.x) - Number(letter?.x)).toBeLessThan(30);
+});
+
+test("the full text says where it stands, and goes to its ends and to a line", async ({ page, world, open }) => {
+  // The last thousand lines are more than a page holds.
+  const wide = `${"wide ".repeat(2000)}\n`.repeat(150);
+  world.write({ long: `${numbered(1500)}${wide}the last line\n` });
+  await world.round([shell("cat long")], { prompt: "Print it" });
+  await open();
+  await showTrajectoryOf(page, "Print it");
+  await stepNamed(page, "cat long").click();
+  await button(detail(page), "Show the full text").click();
+  const position = dialog(page).getByRole("status").filter({ hasText: "Lines" });
+  const text = page.getByRole("region", { name: "Full text" });
+  await expect(position).toHaveText("Lines 1 to 1,000 of 1,651");
+  await button(dialog(page), "End").click();
+  await expect(position).toContainText("to 1,651 of 1,651");
+  await expect(text).toContainText("the last line");
+  await page.getByRole("textbox", { name: "Go to line" }).fill("1,200");
+  await page.keyboard.press("Enter");
+  await expect(text).toHaveText(/^line 1200\s/);
+  await button(dialog(page), "Previous").click();
+  await expect(position).toHaveText("Lines 200 to 1,199 of 1,651");
+  await button(dialog(page), "Start").click();
+  await expect(position).toHaveText("Lines 1 to 1,000 of 1,651");
 });
 
 test("markup stays text, in the panel and in a page that opens offline", async ({
