@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import type { FileStatus, StepFile } from "../../ui/src/api/generated";
 import {
   call,
   create,
@@ -135,6 +136,16 @@ class RandomSession {
   }
 }
 
+/** By path, with a rename as the deletion and the addition that a folder shows. */
+function statuses(files: StepFile[]): Record<string, FileStatus> {
+  const byPath: Record<string, FileStatus> = {};
+  for (const { path, from, status } of files) {
+    byPath[path] = status === "renamed" ? "added" : status;
+    if (from !== undefined) byPath[from] = "deleted";
+  }
+  return byPath;
+}
+
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`replay at every step equals the files as they then were, and writes nothing (seed ${seed})`, async ({
     world,
@@ -164,10 +175,10 @@ for (let seed = 1; seed <= SEEDS; seed++) {
       const { before, after, found } = played.seen.get(step) as Seen;
       const where = `step ${index + 1}, ${kind} ${subject}`;
       const changed = differing(before, after);
-      if (kind === "call") expect(own.map(({ path }) => path).sort(), where).toEqual(changed.sort());
+      if (kind === "call") expect(Object.keys(statuses(own)).sort(), where).toEqual(changed.sort());
 
       const { files } = await server.call("trajectory.files", { session, step });
-      const listed = Object.fromEntries(files.map(({ path, status }) => [path, status]));
+      const listed = statuses(files);
       expect(Object.keys(found), where).toEqual(expect.arrayContaining(Object.keys(listed)));
       for (const [path, first] of Object.entries(found)) {
         const at = { session, step, path };
@@ -178,7 +189,8 @@ for (let seed = 1; seed <= SEEDS; seed++) {
           expect(listed[path], `${path} at ${where}`).toBe(status);
         }
         if (!changed.includes(path)) continue;
-        expect(diff.old.text, `${path} before ${where}`).toBe(before[path] ?? null);
+        const oldName = own.find((file) => file.path === path)?.from ?? path;
+        expect(diff.old.text, `${path} before ${where}`).toBe(before[oldName] ?? null);
         const whole = await server.call("trajectory.file", { ...at, since_start: true });
         expect(whole.diff.old.text, `${path} as it was found, at ${where}`).toBe(first ?? null);
       }
