@@ -1,25 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { askFirst, test as base, edit, expect, read, say, shell, together } from "../support";
+import { askFirst, edit, expect, read, say, shell, together } from "../support";
 import { Checkout } from "../support/git";
 import { servePages } from "../support/pages";
 import { results } from "../support/paths";
-import { CONTROL, DesktopWindow, ENTER, ESCAPE, SHIFT } from "./window";
-
-const test = base.extend<{ window: DesktopWindow }>({
-  window: async ({ world }, use, info) => {
-    const window = new DesktopWindow(world);
-    await use(window);
-    try {
-      if (info.status !== info.expectedStatus) {
-        console.error(window.log);
-        if (window.isOpen) await window.saveScreenshot(info.outputPath("failure.png"));
-      }
-    } finally {
-      await window.close();
-    }
-  },
-});
+import { CONTROL, ENTER, ESCAPE, SHIFT, test } from "./window";
 
 const labelled = (label: string) => `//*[@aria-label="${label}"]`;
 const button = (title: string) => `//button[starts-with(normalize-space(), "${title}")]`;

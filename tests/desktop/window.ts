@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { dirname } from "node:path";
-import { expect } from "@playwright/test";
+import { test as base, expect } from "../support";
 import { desktopProgram } from "../support/paths";
 import type { World } from "../support/world";
 import { listeningPorts, processesOf, variableOf } from "./proc";
@@ -59,6 +59,27 @@ export class DesktopWindow {
 
   get isOpen(): boolean {
     return this.session !== "";
+  }
+
+  /** Starts the program once more on the same display, and gives its exit code. */
+  async launchAgain(...args: string[]): Promise<number | null> {
+    const display = (name: string) =>
+      processesOf(this.group)
+        .map((pid) => variableOf(pid, name))
+        .findLast(Boolean);
+    const env = { ...this.world.environment, DISPLAY: display("DISPLAY"), XAUTHORITY: display("XAUTHORITY") };
+    const second = spawn(desktopProgram(), args, { cwd: this.world.folder, env, stdio: "ignore" });
+    this.world.onDispose(() => second.kill());
+    return (await once(second, "exit"))[0];
+  }
+
+  async reload(): Promise<void> {
+    await this.send("POST", "/refresh", {});
+  }
+
+  /** Of the page. */
+  size(): Promise<[number, number]> {
+    return this.send("POST", "/execute/sync", { script: "return [innerWidth, innerHeight]", args: [] });
   }
 
   /** The ports that the window listens on, apart from the two through which it is driven. */
@@ -125,3 +146,18 @@ async function freePort(): Promise<number> {
   await once(server.close(), "close");
   return port;
 }
+
+export const test = base.extend<{ window: DesktopWindow }>({
+  window: async ({ world }, use, info) => {
+    const window = new DesktopWindow(world);
+    await use(window);
+    try {
+      if (info.status !== info.expectedStatus) {
+        console.error(window.log);
+        if (window.isOpen) await window.saveScreenshot(info.outputPath("failure.png"));
+      }
+    } finally {
+      await window.close();
+    }
+  },
+});
