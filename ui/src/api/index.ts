@@ -1,5 +1,6 @@
 import type { Methods, Notice } from "./generated";
 import { connectToServer } from "./socket";
+import { connectToDesktop } from "./tauri";
 import type { Connection, Listener, SystemNotification, Transport } from "./transport";
 
 export type * from "./generated";
@@ -23,9 +24,7 @@ const listener: Listener = {
 let connecting: Promise<Transport> | undefined;
 
 function transport(): Promise<Transport> {
-  connecting ??= isDesktop
-    ? import("./tauri").then(({ connectToDesktop }) => connectToDesktop(listener))
-    : Promise.resolve(connectToServer(listener));
+  connecting ??= isDesktop ? connectToDesktop(listener) : Promise.resolve(connectToServer(listener));
   return connecting;
 }
 

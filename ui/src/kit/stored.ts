@@ -40,10 +40,13 @@ function sendSoon(): void {
   }, SAVE_INTERVAL_MS);
 }
 
-/** Replaces all values by those of a workspace. Nothing that uses them may be mounted meanwhile. */
-export async function loadStored(path: string): Promise<void> {
+export async function fetchStored(path: string): Promise<Record<string, unknown>> {
   await flushStored();
-  const values = await call("workspace.state", { workspace: path });
+  return call("workspace.state", { workspace: path });
+}
+
+/** Replaces all values by those fetched for a workspace. Nothing that uses them may be mounted since the fetch began. */
+export function adoptStored(path: string, values: Record<string, unknown>): void {
   workspace = path;
   unsent.clear();
   useValues.setState(values, true);

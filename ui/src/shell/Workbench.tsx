@@ -110,6 +110,8 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
   const notifications = useSettings(({ settings }) => settings?.notifications ?? false);
   const active = shownTab(model.grid);
   const [explorerReveal, setExplorerReveal] = useState<{ path: string } | null>(null);
+  const [usedSearch, setUsedSearch] = useState(false);
+  if (!usedSearch && layout.view === "search") setUsedSearch(true);
   const [usedDatabase, setUsedDatabase] = useState(false);
   if (!usedDatabase && layout.view === "database") setUsedDatabase(true);
   const [usedSourceControl, setUsedSourceControl] = useState(false);
@@ -253,11 +255,13 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
           />
         </Boundary>
       </div>
-      <div className={styles.view} data-view="search" inert={layout.view !== "search"}>
-        <Boundary name="The search">
-          <SearchView workspace={path} shown={layout.view === "search" && sidebarShows(layout)} />
-        </Boundary>
-      </div>
+      {usedSearch && (
+        <div className={styles.view} data-view="search" inert={layout.view !== "search"}>
+          <Boundary name="The search">
+            <SearchView workspace={path} shown={layout.view === "search" && sidebarShows(layout)} />
+          </Boundary>
+        </div>
+      )}
       {usedSourceControl && (
         <div className={styles.view} data-view="source-control" inert={layout.view !== "source-control"}>
           <Boundary name="Source Control">

@@ -38,6 +38,15 @@ function refuseStrayFiles(event: DragEvent): void {
   event.dataTransfer.dropEffect = "none";
 }
 
+/** A font is otherwise asked for by the first text in it, which is then laid out twice. */
+function preloadFonts(): void {
+  const style = getComputedStyle(document.documentElement);
+  for (const token of ["--font-ui", "--font-mono"]) {
+    // Text falls back to the system's font.
+    document.fonts.load(`1em ${style.getPropertyValue(token)}`).catch(() => undefined);
+  }
+}
+
 /** Sets up what lasts as long as the page, and opens the first screen. */
 export function start(): void {
   followTheme();
@@ -56,4 +65,5 @@ export function start(): void {
   reloadSettings();
   void openFirstScreen();
   preloadEditor();
+  preloadFonts();
 }

@@ -4,7 +4,7 @@ import { type Coverage, call, toWireError, type WireError, type WorkspaceInfo } 
 import { setComposerText } from "../features/chat";
 import { flushBuffers } from "../kit/buffers";
 import { coalesce } from "../kit/coalesce";
-import { loadStored, writeStored } from "../kit/stored";
+import { adoptStored, fetchStored, writeStored } from "../kit/stored";
 import { showError } from "../kit/toast";
 import { SESSION_KEY } from "./session";
 
@@ -68,11 +68,13 @@ function leave(next: Screen, kept?: string): void {
 export function openWorkspace(path: string, prepare?: () => void): Promise<void> {
   return inTurn(async () => {
     await flushBuffers();
+    // With no workspace on screen, nothing changes a stored value, so they load while the folder opens.
+    const early = currentWorkspace() ? null : fetchStored(path).catch(() => null);
     const workspace = await call("workspace.open", { workspace: path });
     if (workspace.path === currentWorkspace()?.path) return prepare?.();
     leave({ kind: "opening" }, workspace.path);
     try {
-      await loadStored(workspace.path);
+      adoptStored(workspace.path, (await early) ?? (await fetchStored(workspace.path)));
     } catch (thrown) {
       return show({ kind: "welcome", failure: toWireError(thrown) });
     }

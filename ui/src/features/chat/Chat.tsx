@@ -4,6 +4,7 @@ import { call, type WorkspaceInfo } from "../../api";
 import { Button, IconButton } from "../../kit/Button";
 import { useCommands } from "../../kit/commands";
 import { OriginalDialog } from "../../kit/OriginalDialog";
+import { onDemand } from "../../kit/onDemand";
 import { readSession } from "../../kit/sessions";
 import { EmptyState, ErrorState, Loading } from "../../kit/states";
 import { showError } from "../../kit/toast";
@@ -17,7 +18,7 @@ import { PinnedTodos } from "./calls/PinnedTodos";
 import { Composer, type ComposerProps } from "./composer/Composer";
 import { focusComposer } from "./composer/requests";
 import { useWriting } from "./composer/useWriting";
-import { Conversation, type ConversationHandle } from "./list/Conversation";
+import type { ConversationHandle } from "./list/Conversation";
 import { Problem } from "./Problem";
 import { ReplayBanner } from "./ReplayBanner";
 import { roundCommands } from "./roundCommands";
@@ -29,6 +30,9 @@ import { useShown } from "./transcript/useShown";
 import { ContextMeter } from "./usage/ContextMeter";
 import { type PromptSource, usePrompts } from "./usePrompts";
 import { usePublishedConversation } from "./usePublishedConversation";
+
+// It loads as one with the code for Markdown. Text that came later would move a button from under a click.
+const Conversation = onDemand(async () => (await import("./list/Conversation")).Conversation);
 
 const PLAN_PROMPT = "Carry out the plan.";
 

@@ -1,7 +1,7 @@
 import type { Command } from "../../kit/commands";
 import type { Actions } from "./actions";
 import { delegatedTask } from "./calls/describe";
-import { stopSubagent } from "./list/SubagentView";
+import { stopSubagent } from "./list/stopSubagent";
 import { wayOn } from "./list/wayOn";
 import { asWritten, canResend } from "./transcript/prompts";
 import { callsOf, latestRound, type Round, type Transcript } from "./transcript/transcript";

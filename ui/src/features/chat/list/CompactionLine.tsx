@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight, FoldVertical } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { shortCount } from "../../../kit/usage";
 import { splitBlocks } from "../markdown/blocks";
-import { LazyMarkdown } from "../markdown/LazyMarkdown";
+import { Markdown } from "../markdown/Markdown";
 import type { Compaction } from "../transcript/transcript";
 import type { Disclosure } from "./Lines";
 import styles from "./Lines.module.css";
@@ -27,7 +27,7 @@ export function CompactionLine({ compaction, open, onToggle }: { compaction: Com
         <div className={styles.summary}>
           <p className={styles.caption}>The model has this in place of the older turns.</p>
           {blocks.map((block, index) => (
-            <LazyMarkdown key={index} {...block} />
+            <Markdown key={index} {...block} />
           ))}
         </div>
       )}

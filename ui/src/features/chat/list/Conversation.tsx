@@ -15,7 +15,6 @@ import type { ApprovalRequest } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { showWireError } from "../../../kit/toast";
 import { InFolder } from "../InFolder";
-import { withMarkdown } from "../markdown/LazyMarkdown";
 import type { Transcript } from "../transcript/transcript";
 import type { Earlier } from "../transcript/useSession";
 import styles from "./Conversation.module.css";
@@ -42,9 +41,7 @@ export interface ConversationProps {
   ref: Ref<ConversationHandle>;
 }
 
-export const Conversation = withMarkdown(Rows);
-
-function Rows({ session, transcript, earlier, moment, asking, ref }: ConversationProps): ReactNode {
+export function Conversation({ session, transcript, earlier, moment, asking, ref }: ConversationProps): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const [toggles, setToggles] = useState<Toggles>(new Map());
   const past = moment !== null;

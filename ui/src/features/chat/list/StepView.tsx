@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from "react";
 import type { ChatSpot } from "../../../kit/lineage";
 import { CallView } from "../calls/CallView";
 import type { Block } from "../markdown/blocks";
-import { LazyMarkdown } from "../markdown/LazyMarkdown";
+import { Markdown } from "../markdown/Markdown";
 import { useHeld } from "../useHeld";
 import { CompactionLine } from "./CompactionLine";
 import { Reasoning, Remark, RetryLine, Waiting } from "./Lines";
@@ -54,7 +54,7 @@ function ReplyBlock({ block, estimate, selected }: { block: Block; estimate: num
   const shown = useHeld(block, selected);
   return (
     <div className={styles.reply} style={{ "--estimate": `${estimate}px` } as CSSProperties}>
-      <LazyMarkdown {...shown} />
+      <Markdown {...shown} />
     </div>
   );
 }

@@ -1,10 +1,8 @@
 import { Bot, Check, CircleStop, FolderGit2 } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { call } from "../../../api";
 import { Button, IconButton } from "../../../kit/Button";
 import { countOf } from "../../../kit/format";
 import { Loading } from "../../../kit/states";
-import { showError } from "../../../kit/toast";
 import { shortCount } from "../../../kit/usage";
 import { WorktreeBadge } from "../../../kit/WorktreeBadge";
 import { type Actions, ActionsContext, useActions } from "../actions";
@@ -23,15 +21,12 @@ import { toRows } from "./rows";
 import { isStep, type RowState, StepView } from "./StepView";
 import styles from "./SubagentView.module.css";
 import { arriveAt } from "./sought";
+import { stopSubagent } from "./stopSubagent";
 
 /** Its steps are one row of the list, so only so many are drawn at a time. */
 const STEPS = { glimpse: 5, page: 100 };
 
 const ENDINGS = { cancelled: "stopped", interrupted: "interrupted", limit: "reached a limit", error: "failed" };
-
-export function stopSubagent({ session }: Subagent): void {
-  call("rounds.stop", { session }).catch(showError);
-}
 
 export interface SubagentViewProps extends RowState {
   entry: Call;
