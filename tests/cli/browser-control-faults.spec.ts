@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Step, type World } from "../support";
-import { type Expectation, expectResults } from "./calling";
+import { type Expectation, expectResults, play } from "./calling";
 import { configure, installProgram } from "./commands";
 import { Watched } from "./conversations";
 import { AGENT_BROWSER, browse, drive, expectAllEnded, gateOf, notedPids, notePids } from "./driving";
@@ -49,6 +49,21 @@ test("words meet no shell, and Belay supplies the session, JSON and the environm
   expect(await gateOf(world, AGENT_BROWSER, "--mode", "review")).toBe("mode");
 });
 
+test("quotes within a selector or code stay, and those around a word or a value go", async ({ world }) => {
+  const calls = installStandIn(world, "agent-browser");
+  const wordsOf = {
+    'click a[href="/x"]': ["click", 'a[href="/x"]'],
+    "fill input[name='full name'] '#1 \"fan\"'": ["fill", "input[name='full name']", '#1 "fan"'],
+    "fill #who O'Brien": ["fill", "#who", "O'Brien"],
+    'snapshot --selector="main p"': ["snapshot", "--selector", "main p"],
+    'eval document.title + " - " +  1': ["eval", 'document.title + " - " +  1'],
+    'eval "1 + 1"': ["eval", "1 + 1"],
+    'screenshot a[href="/x"]': ["screenshot", 'a[href="/x"]', expect.stringMatching(/\.png$/)],
+  };
+  await play(world, Object.keys(wordsOf).map(browse), "--approvals", "allow");
+  expect(calls().map((words) => words.slice(3))).toEqual(Object.values(wordsOf));
+});
+
 test("nothing overrides what Belay supplies, opens a file, or leaves the workspace and temp", async ({ world }) => {
   const [first, second] = [installStandIn(world, "agent-browser"), installStandIn(world, "playwright-cli")];
   symlinkSync(world.home, world.path("link"));
@@ -74,6 +89,7 @@ test("nothing overrides what Belay supplies, opens a file, or leaves the workspa
       [`open ${file}`]: /http/,
       [`tab new --label a ${file}`]: /http|--label/,
       "open data:text/html,hello": /http/,
+      "open index.html": /serve its folder/,
       "screenshot ../home/a.png": outside,
       "screenshot --full h1 link/a.png": outside,
       [`pdf ${world.home}/a.pdf`]: outside,

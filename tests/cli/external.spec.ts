@@ -94,6 +94,34 @@ test("its permission requests are our questions, and Stop answers an open one", 
   expect(outcomes).toEqual(["done", "denied", "interrupted"]);
 });
 
+test("a question shows a call's input, a call waits for its input, and each message is a paragraph", async ({
+  world,
+}) => {
+  const guest = await AgentStandIn.define(world);
+  guest.turns.push(async (agent) => {
+    for (const [messageId, text] of [
+      ["first", "I will "],
+      ["first", "look."],
+      ["second", "Here goes."],
+    ]) {
+      agent.update({ sessionUpdate: "agent_message_chunk", messageId, content: { type: "text", text } });
+    }
+    const update = (fields: object) => agent.update({ sessionUpdate: "tool_call_update", toolCallId: "a", ...fields });
+    update({ sessionUpdate: "tool_call", kind: "execute", title: "Terminal", status: "in_progress", rawInput: {} });
+    update({ rawInput: { command: "make check" } });
+    update({ status: "completed" });
+    const content = [{ type: "content", content: { type: "text", text: "It goes to the whole team." } }];
+    await agent.ask({ toolCallId: "b", title: "Post", rawInput: { channel: "general", tags: ["news"] }, content });
+  });
+  const { events, said } = await visit(world, "Go", "--approvals", "allow");
+  expect(said).toEqual(["I will look.\n\nHere goes."]);
+  const [first] = ofType(events, "reply").flatMap(({ calls }) => calls);
+  expect(JSON.parse(first?.arguments ?? "")).toMatchObject({ command: "make check" });
+  expect(ofType(events, "approval_asked").map(({ request }) => request.subject)).toEqual([
+    'Post\nchannel: general\ntags: ["news"]\nIt goes to the whole team.',
+  ]);
+});
+
 test("a note with a denial is its next prompt, also if it ends its turn over the denial", async ({ world }) => {
   const guest = await AgentStandIn.define(world);
   guest.turns.push(async (agent) => {
@@ -218,6 +246,9 @@ test("presets are listed and can be changed, and a session keeps to its kind of 
     { session, mode: "plan" as const },
   ]) {
     expect((await refusal(server, "rounds.start", { workspace, prompt: "Go", ...wrong })).code).toBe("bad_request");
+  }
+  for (const text of ["/model another", "/effort low"]) {
+    expect((await refusal(server, "typed.run", { workspace, session, text })).message).toContain("model of its own");
   }
   for (const name of ["coder", "two words"]) {
     expect((await refusal(server, "external.save", { name, settings })).code, name).toMatch(

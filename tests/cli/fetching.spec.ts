@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { call, expect, test } from "../support";
 import { root } from "../support/paths";
 import { expectResults, latin1, markedId } from "./calling";
@@ -50,6 +50,34 @@ test("HTML becomes text, other text passes through, and a long page is cut with 
     "--approvals",
     "allow",
   );
+});
+
+test("a row is a line, links are whole, and an empty or unreadable page says why", async ({ world }) => {
+  const table = "<table><tr><th>Name</th><th>Port</th></tr><tr><td>web</td><td><b>80</b></td></tr></table>";
+  const packed = (encoding: string) => ({ ...typed("text/plain"), "content-encoding": encoding });
+  const { origin } = await publish(world, {
+    "/table": [200, typed("text/html"), table],
+    "/moved": [302, { location: "/guide/two/links" }],
+    "/guide/two/links": [200, typed("text/html"), `<a href="next?a=1&amp;b=2">Next</a> <a href='../one'>Back</a>`],
+    "/scripted": [200, typed("text/html"), '<div id="root"></div><script>start()</script>'],
+    "/br": [200, packed("br"), brotliCompressSync("packed")],
+    "/deflate": [200, packed("deflate"), deflateSync("packed")],
+    "/zstd": [200, packed("zstd"), "packed"],
+  });
+  const { texts } = await expectResults(
+    world,
+    [
+      [get(`${origin}/moved`), /Next.*Back/],
+      [get(`${origin}/table`), /^\| Name \| Port *\n\| web \| \**80\**\s*$/],
+      [get(`${origin}/scripted`), /empty.*browser/],
+      [get(`${origin}/br`), /compressed with br/],
+      [get(`${origin}/deflate`), /compressed with deflate/],
+      [get(`${origin}/zstd`), /compressed with zstd/],
+    ],
+    "--approvals",
+    "allow",
+  );
+  expect(texts[0]?.match(/http\S+/g)).toEqual([`${origin}/guide/two/next?a=1&b=2`, `${origin}/guide/one`]);
 });
 
 test("a private address is not reached without approval, and a redirect to another asks again", async ({ world }) => {

@@ -73,6 +73,59 @@ for (const transport of ["stdio", "HTTP"] as const) {
   });
 }
 
+test("a structured result is said once, and a misspelt tool points to the search", async ({ world }) => {
+  const giving = (name: string, text: string, structuredContent: object) => ({
+    name,
+    run: () => ({ content: [{ type: "text", text }], structuredContent }),
+  });
+  const tools = [
+    giving("adds", "Found one.", { id: 7 }),
+    giving("repeats", '{ "id": 7 }', { id: 7 }),
+    giving("wraps", "Seven", { result: "Seven" }),
+  ];
+  defineMcp(world, "toy", (await HttpStandIn.start(world, { tools })).settings);
+  await expectResults(
+    world,
+    [
+      [use("toy__adds"), 'Found one.\n{"id":7}'],
+      [use("toy__repeats"), '{ "id": 7 }'],
+      [use("toy__wraps"), "Seven"],
+      [use("toy__Adds"), /no tool named.*tool_search finds/s],
+    ],
+    ALLOW,
+  );
+});
+
+test("a server's instructions come once, with the first of its tools that a search loads", async ({ world }) => {
+  const initialize = () => ({
+    protocolVersion: "2025-11-25",
+    capabilities: { tools: {} },
+    serverInfo: { name: "stand-in", version: "1.0.0" },
+    instructions: `Dates are in UTC. ${"And so on. ".repeat(1000)}`,
+  });
+  const tools = [{ name: "apples" }, { name: "pears" }];
+  defineMcp(world, "toy", (await HttpStandIn.start(world, { tools, requests: { initialize } })).settings);
+  const { texts } = await expectResults(world, [
+    [search("zebras"), /^(?!.*UTC)/s],
+    [search("apples"), /mcp__toy__apples.*Dates are in UTC/s],
+    [search("pears"), /^(?!.*UTC).*mcp__toy__pears/s],
+  ]);
+  expect(texts[1]?.length).toBeLessThan(2500);
+});
+
+test("a program starts in its cwd, from either file, and fails alone if that is no folder", async ({ world }) => {
+  const [mine, theirs] = [await StdioStandIn.start(world), await StdioStandIn.start(world)];
+  defineMcp(world, "mine", { ...mine.settings, cwd: "api" });
+  defineMcp(world, "lost", { ...mine.settings, cwd: "missing" });
+  const mcpServers = { theirs: { ...theirs.settings, cwd: `\${workspaceFolder}/web` } };
+  world.write({ "api/a": "", "web/a": "", ".mcp.json": JSON.stringify({ mcpServers }) });
+  expect((await listed(world, "--trust")).lost?.error?.message).toMatch(/cwd.*missing.*no folder/);
+  expect([...mine.processes, ...theirs.processes].map(({ folder }) => folder)).toEqual([
+    world.path("api"),
+    world.path("web"),
+  ]);
+});
+
 test("a call asks unless a rule allows it, and always is for that tool alone", async ({ world }) => {
   const tools = [{ name: "look", annotations: readOnly }, { name: "send" }, { name: "drop" }];
   const toy = await HttpStandIn.start(world, { tools });
