@@ -35,6 +35,8 @@ fn main() -> ExitCode {
         commands::notify,
         commands::set_zoom
     ];
+    #[cfg(target_os = "linux")]
+    restart_if_there_is_no_graphics_card();
     let app = App::open(folder);
     let mut builder = tauri::Builder::default();
     // A second window is better than none, so an error here is passed over.
@@ -82,5 +84,21 @@ fn main() -> ExitCode {
             eprintln!("The window could not be opened: {error}. `belay serve` gives the same one in a browser.");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Without one WebKit would emulate it, at twice the memory. It takes its orders from the environment, which only a new
+/// program can safely be given. If that fails, this one goes on.
+#[cfg(target_os = "linux")]
+fn restart_if_there_is_no_graphics_card() {
+    use std::os::unix::process::CommandExt;
+    const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    // The second is how WSL offers one.
+    let has_card = ["/dev/dri", "/dev/dxg"].iter().any(|device| std::path::Path::new(device).exists());
+    if !has_card
+        && std::env::var_os(SWITCH).is_none()
+        && let Ok(own) = std::env::current_exe()
+    {
+        let _ = std::process::Command::new(own).args(std::env::args_os().skip(1)).env(SWITCH, "1").exec();
     }
 }

@@ -81,13 +81,24 @@ pub async fn follow_notices(handle: AppHandle, mut notices: Notices) {
             }
             Notice::DesktopControl { active: true } => {
                 is_hidden = true;
-                window().map(|window| window.hide())
+                Some(set_hidden(&handle, true))
             }
             Notice::DesktopControl { active: false } | Notice::Lagged if is_hidden => {
                 is_hidden = false;
-                window().map(|window| window.show())
+                Some(set_hidden(&handle, false))
             }
             _ => None,
         };
     }
+}
+
+/// The whole app, as one that hid only its window would keep the keyboard.
+#[cfg(target_os = "macos")]
+fn set_hidden(handle: &AppHandle, hides: bool) -> tauri::Result<()> {
+    if hides { handle.hide() } else { handle.show() }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn set_hidden(handle: &AppHandle, hides: bool) -> tauri::Result<()> {
+    handle.get_webview_window(MAIN).map_or(Ok(()), |window| if hides { window.hide() } else { window.show() })
 }

@@ -1732,6 +1732,10 @@ scopes?: Array<string>,
  */
 command?: string, args?: Array<string>, env?: { [key in string]: string }, 
 /**
+ * Where the program starts, from the workspace.
+ */
+cwd?: string, 
+/**
  * Seconds for a call. The default is 120.
  */
 timeout?: number, 

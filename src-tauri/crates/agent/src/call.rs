@@ -68,17 +68,19 @@ pub struct Surroundings<'round> {
     pub approver: &'round dyn Approver,
     /// The user has agreed to run this round's commands in a folder too large to cover.
     without_cover: AtomicBool,
+    held: parking_lot::Mutex<Option<Box<dyn Send>>>,
     /// The scans that run while the model thinks.
     closing: tokio::sync::Mutex<Vec<JoinHandle<Result<(), HistoryError>>>>,
 }
 
 impl<'round> Surroundings<'round> {
     pub fn new(sink: &'round dyn EventSink, approver: &'round dyn Approver) -> Self {
-        Self { sink, approver, without_cover: false.into(), closing: Default::default() }
+        Self { sink, approver, without_cover: false.into(), held: Default::default(), closing: Default::default() }
     }
 
-    /// Returns once the calls so far have been recorded in the history.
+    /// Lets go of what the calls so far hold, and returns once they are recorded in the history.
     pub async fn settle(&self) -> Result<(), Error> {
+        self.held.lock().take();
         let mut closing = self.closing.lock().await;
         while let Some(scan) = closing.pop() {
             scan.await.map_err(Error::internal)??;
@@ -116,6 +118,10 @@ impl<'round> Call<'round> {
     ) -> Self {
         let (asked, started) = Default::default();
         Self { context, policy, tools, surroundings, request, effect, twin, asked, started }
+    }
+
+    pub fn hold_until_next_call(&self, held: Option<Box<dyn Send>>) {
+        *self.surroundings.held.lock() = held;
     }
 
     pub fn id(&self) -> &str {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use belay_history::text::decode;
 use belay_workspace::read_pdf;
 use encoding_rs::Encoding;
-use regex::Regex;
+use regex::{Captures, Regex};
+use reqwest::Url;
 
 /// An HTML parser's time grows with the square of the nesting.
 const MOST_UNCLOSED_TAGS: usize = 10_000;
@@ -18,6 +19,12 @@ static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+static TABLE_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)<(/?)(table|thead|tbody|tfoot|caption|tr|td|th)\b[^>]*>").expect("the pattern is valid")
+});
+static LINK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?i)(<a\b[^>]*?\shref\s*=\s*["'])([^"'#][^"']*)"#).expect("the pattern is valid"));
+
 pub fn is_pdf(kind: &str, body: &[u8]) -> bool {
     kind.starts_with("application/pdf") || body.starts_with(b"%PDF-")
 }
@@ -27,7 +34,7 @@ fn charset_in(text: &str) -> Option<&'static Encoding> {
 }
 
 /// `kind` is the content type in lower case. The error completes "It is".
-pub fn readable(kind: &str, body: Vec<u8>, stopped: &dyn Fn() -> bool) -> Result<String, String> {
+pub fn readable(url: &Url, kind: &str, body: Vec<u8>, stopped: &dyn Fn() -> bool) -> Result<String, String> {
     if is_pdf(kind, &body) {
         return read_pdf(body, stopped);
     }
@@ -55,10 +62,19 @@ pub fn readable(kind: &str, body: Vec<u8>, stopped: &dyn Fn() -> bool) -> Result
     let text = text.ok_or_else(|| {
         format!("not text: {} bytes of {}", body.len(), if kind.is_empty() { "an unknown type" } else { kind })
     })?;
-    Ok(if is_page { text_of_page(&text) } else { text })
+    Ok(if is_page { text_of_page(url, &text) } else { text })
 }
 
-fn text_of_page(page: &str) -> String {
+fn text_of_page(url: &Url, page: &str) -> String {
+    // A row becomes a line. The library would pad each cell to its column's width, or give it a line of its own.
+    let page = TABLE_TAG.replace_all(page, |tag: &Captures<'_>| match (&tag[1], &tag[2].to_lowercase()[..]) {
+        ("", "td" | "th") => "| ".to_owned(),
+        (_, "td" | "th") => " ".to_owned(),
+        (slash, _) => format!("<{slash}div>"),
+    });
+    let page = &LINK.replace_all(&page, |link: &Captures<'_>| {
+        format!("{}{}", &link[1], url.join(&link[2]).as_ref().map_or(&link[2], Url::as_str))
+    });
     let is_shallow = page.matches('<').count().saturating_sub(2 * page.matches("</").count()) < MOST_UNCLOSED_TAGS;
     let config = html2text::config::plain().raw_mode(true).allow_width_overflow().no_link_wrapping();
     let rendered = is_shallow.then(|| config.string_from_read(page.as_bytes(), 10_000).ok()).flatten();

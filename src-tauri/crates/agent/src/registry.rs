@@ -179,6 +179,9 @@ impl Registry {
                 .map(|row| &row.entry.declaration);
             let hint = match open.clone().find(|tool| tool.twin == Some(name)) {
                 Some(twin) => format!("Use {}.", twin.name),
+                None if name.starts_with(crate::mcp::PREFIX) => {
+                    "Check its spelling and case. tool_search finds MCP tools.".to_owned()
+                }
                 None => format!("The tools are {}.", open.map(|tool| tool.name).collect::<Vec<_>>().join(", ")),
             };
             return Err(Error::new(ErrorCode::NotFound, format!("There is no tool named {name}."), hint).into());

@@ -82,7 +82,7 @@ pub fn command_of(
 ) -> Result<Command, Error> {
     let placed = |text: &str| text.replace("${workspaceFolder}", &folder.to_string_lossy());
     let variables = &variables.iter().map(|(name, value)| (name.clone(), placed(value))).collect();
-    let found = locate_program(&fill_in(&placed(program), owner)?, folder).ok_or_else(|| {
+    let found = locate_program(&fill_in(&placed(program.trim()), owner)?, folder).ok_or_else(|| {
         let message = format!("{owner} could not be started: there is no program {program:?}.");
         Error::new(
             ErrorCode::NotFound,

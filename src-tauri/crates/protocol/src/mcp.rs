@@ -81,6 +81,9 @@ records! {
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         #[ts(as = "Option<_>")]
         pub env: BTreeMap<String, String>,
+        /// Where the program starts, from the workspace.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub cwd: Option<String>,
         /// Seconds for a call. The default is 120.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub timeout: Option<u32>,

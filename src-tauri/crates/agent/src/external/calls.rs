@@ -57,6 +57,11 @@ impl TheirCall {
         self.field("status").as_str().unwrap_or("pending")
     }
 
+    /// Some agents tell of a call while their model is still writing its input.
+    pub fn awaits_input(&self) -> bool {
+        self.field("rawInput").as_object().is_some_and(Map::is_empty) && self.items("content").next().is_none()
+    }
+
     fn kind(&self) -> &str {
         self.field("kind").as_str().filter(|kind| KINDS.contains(kind)).unwrap_or("other")
     }
@@ -124,11 +129,19 @@ impl TheirCall {
         let (deed, paths) = (self.command().map_or("do this", |_| "run this command"), self.paths(context));
         let edits = self.edits(context);
         let subject = self.command().unwrap_or_else(|| {
-            [self.title().to_owned()]
-                .into_iter()
-                .chain(paths.into_iter().filter(|path| edits.is_empty() && !self.title().contains(path)))
-                .collect::<Vec<_>>()
-                .join("\n")
+            let mut lines = vec![self.title().to_owned()];
+            // A diff says it all. Anything else is approved by its input and what the agent shows with it.
+            if edits.is_empty() {
+                lines.extend(paths.into_iter().filter(|path| !self.title().contains(path)));
+                let (shown, inputs) = (self.output(), self.field("rawInput").as_object().into_iter().flatten());
+                let inputs =
+                    inputs.map(|(name, value)| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+                lines.extend(
+                    inputs.filter(|(_, value)| *value != shown).map(|(name, value)| format!("{name}: {value}")),
+                );
+                lines.extend(Some(shown).filter(|shown| !shown.is_empty()));
+            }
+            lines.join("\n")
         });
         ApprovalRequest {
             title: format!("Let {agent} {deed}?"),

@@ -50,6 +50,8 @@ struct Turn<'round> {
     calls: HashMap<String, TheirCall>,
     /// Since its last call: text and reasoning, and how much of each has gone out as events.
     said: [(String, usize); 2],
+    /// The agent's id for the message that it is writing.
+    message: Value,
     questions: FuturesUnordered<BoxFuture<'round, Answered>>,
     /// What the user said with a refusal. The protocol has no place for it, so it is the next prompt.
     notes: Vec<Steering>,
@@ -79,6 +81,7 @@ impl ExternalRound<'_> {
             steps,
             calls: HashMap::new(),
             said: Default::default(),
+            message: Value::Null,
             questions: FuturesUnordered::new(),
             notes: Vec::new(),
         };
@@ -196,7 +199,11 @@ impl<'round> Turn<'round> {
         };
         let words = update["content"]["text"].as_str().unwrap_or_default();
         match update["sessionUpdate"].as_str().unwrap_or_default() {
-            "agent_message_chunk" => self.said[0].0 += words,
+            "agent_message_chunk" => {
+                let earlier = std::mem::replace(&mut self.message, update["messageId"].clone());
+                let is_another = earlier != self.message && !self.said[0].0.is_empty();
+                self.said[0].0.extend([if is_another { "\n\n" } else { "" }, words]);
+            }
             "agent_thought_chunk" => self.said[1].0 += words,
             "plan" => {
                 let todos = todos_of(&update);
@@ -225,7 +232,7 @@ impl<'round> Turn<'round> {
                 call.learn(update.take());
                 // Until then, some agents have not said what the call is.
                 match call.status() {
-                    "in_progress" => self.begin(&id)?,
+                    "in_progress" if !call.awaits_input() => self.begin(&id)?,
                     "completed" | "failed" => self.end(&id).await?,
                     _ => {}
                 }

@@ -23,10 +23,11 @@ use super::faults::Fault;
 use super::oauth;
 use super::tool::RemoteTool;
 use crate::call::blocking;
-use crate::variables::{command_of, fill_in_table};
+use crate::variables::{command_of, fill_in, fill_in_table};
 
 const MOST_TOOLS: usize = 2000;
 const MOST_REDIRECTS: usize = 5;
+const LONGEST_INSTRUCTIONS: usize = 2000;
 
 /// Hears that the list of tools has changed.
 struct Listener(Arc<Notify>);
@@ -82,7 +83,15 @@ impl Channel {
         };
         let Some(url) = definition.url()? else {
             let written = (settings.command.as_deref().unwrap_or_default(), &settings.args[..], &settings.env);
-            let command = command_of(written, &environment.root, &title, &mut masks)?;
+            let mut command = command_of(written, &environment.root, &title, &mut masks)?;
+            if let Some(written) = &settings.cwd {
+                let folder = environment.root.join(fill_in(&written.replace("${workspaceFolder}", "."), &title)?);
+                command.current_dir(
+                    Some(&folder)
+                        .filter(|folder| folder.is_dir())
+                        .ok_or_else(|| failed(format!("its `cwd`, {written}, is no folder")))?,
+                );
+            }
             environment.masks.extend(&masks);
             let (peer, lines) = Peer::start(command, log.clone()).map_err(|error| failed(error.to_string()))?;
             return Ok((Self::Lines(lines, log), Some(peer)));
@@ -191,6 +200,11 @@ impl Connection {
 
     pub fn revision(&self) -> Option<String> {
         self.service.peer_info().map(|info| info.protocol_version.to_string())
+    }
+
+    pub fn instructions(&self) -> Option<String> {
+        let instructions = self.service.peer_info()?.instructions.clone().filter(|text| !text.trim().is_empty())?;
+        Some(belay_process::cut_middle(instructions.trim(), LONGEST_INSTRUCTIONS))
     }
 
     pub fn is_closed(&self) -> bool {

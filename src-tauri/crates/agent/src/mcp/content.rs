@@ -13,11 +13,10 @@ pub struct Content {
 }
 
 pub fn read_result(result: &Value) -> Content {
-    let (mut parts, mut image, mut has_text) = (Vec::new(), None, false);
+    let (mut parts, mut image) = (Vec::new(), None);
     for item in result["content"].as_array().into_iter().flatten() {
         let (kind, inner) = (item["type"].as_str().unwrap_or("unknown"), item.get("resource").unwrap_or(item));
         let field = |name: &str| inner[name].as_str().unwrap_or_default();
-        has_text |= kind == "text";
         parts.push(match kind {
             "text" => field("text").to_owned(),
             "resource_link" => {
@@ -40,10 +39,18 @@ pub fn read_result(result: &Value) -> Content {
             }
         });
     }
-    // A server that gives both has said the same twice.
-    parts.extend(
-        result.get("structuredContent").filter(|structured| !has_text && !structured.is_null()).map(Value::to_string),
-    );
+    // Most servers give it as text too, and some wrap a plain answer as `result`.
+    let structured = &result["structuredContent"];
+    let says_it = |text: &String| {
+        let said = serde_json::from_str(text).unwrap_or_else(|_| Value::from(text.as_str()));
+        said == *structured
+            || structured
+                .as_object()
+                .is_some_and(|fields| fields.len() == 1 && fields.values().all(|only| *only == said || only == text))
+    };
+    if !structured.is_null() && !parts.iter().any(says_it) {
+        parts.push(structured.to_string());
+    }
     let text = Some(parts.join("\n")).filter(|text| !text.trim().is_empty());
     Content {
         text: text.unwrap_or_else(|| "The tool gave no content.".to_owned()),

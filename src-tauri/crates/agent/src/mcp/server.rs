@@ -28,6 +28,7 @@ pub(super) struct Condition {
     pub state: McpState,
     pub error: Option<Error>,
     revision: Option<String>,
+    pub instructions: Option<String>,
     /// They stay through a later failure, as each call tries to connect again.
     pub tools: Vec<Arc<RemoteTool>>,
 }
@@ -54,8 +55,13 @@ impl Server {
             () if definition.settings.enabled == Some(false) => McpState::Off,
             () => McpState::Starting,
         };
-        let condition =
-            watch::Sender::new(Condition { state, error: definition.error.clone(), revision: None, tools: Vec::new() });
+        let condition = watch::Sender::new(Condition {
+            state,
+            error: definition.error.clone(),
+            revision: None,
+            instructions: None,
+            tools: Vec::new(),
+        });
         let (warned, log, connection, process, tools_changed, ended) = Default::default();
         let server = Arc::new(Self {
             definition,
@@ -118,7 +124,15 @@ impl Server {
         }
         let (connection, tools) = self.connect().await.map_err(|error| self.note_failure(error))?;
         let (revision, tools) = (connection.revision(), tools.into_iter().map(Arc::new).collect());
-        self.update(|condition| *condition = Condition { state: McpState::Ready, error: None, revision, tools });
+        self.update(|condition| {
+            *condition = Condition {
+                state: McpState::Ready,
+                error: None,
+                revision,
+                instructions: connection.instructions(),
+                tools,
+            }
+        });
         Ok(slot.insert(Arc::new(connection)).clone())
     }
 
@@ -229,7 +243,7 @@ impl Server {
 
     /// It blocks.
     pub fn status(&self) -> McpServer {
-        let Condition { state, error, revision, tools } = self.condition.borrow().clone();
+        let Condition { state, error, revision, tools, .. } = self.condition.borrow().clone();
         let names = self.definition.trusted.then(|| self.definition.secret_names()).flatten();
         let [has_token, signed_in] =
             names.map_or([false; 2], |names| names.map(|name| self.environment.vault.has(&name).unwrap_or(false)));

@@ -118,6 +118,17 @@ impl Mcp {
         self.servers().iter().filter_map(absence).collect()
     }
 
+    /// What the servers of the `loading` tools say about their use, for those of which none is `loaded` yet.
+    pub(crate) fn instructions(&self, loading: impl Fn(&str) -> bool, loaded: impl Fn(&str) -> bool) -> String {
+        let said = |server: &Arc<Server>| {
+            let condition = server.condition.borrow();
+            let has = |is_meant: &dyn Fn(&str) -> bool| condition.tools.iter().any(|tool| is_meant(&tool.name));
+            let instructions = condition.instructions.as_ref().filter(|_| has(&loading) && !has(&loaded))?;
+            Some(format!("{} says of its tools:\n{instructions}\n", server.definition.title()))
+        };
+        self.servers().iter().filter_map(said).collect()
+    }
+
     /// What the session has not been told yet.
     pub fn warnings_for(&self, session: &str) -> Vec<String> {
         let mut warnings = Vec::new();

@@ -42,7 +42,7 @@ pub fn read(command: &str, spare: &str) -> Result<Words, Error> {
             return Err(refused(format!("{} has too many words. Quote one that holds a space.", words.subcommand)));
         }
         ("screenshot", []) => words.operands.push(spare.to_owned()),
-        ("screenshot", [only]) if !looks_like_an_image(only) && !only.contains('/') => {
+        ("screenshot", [only]) if !looks_like_an_image(only) && (only.contains('[') || !only.contains('/')) => {
             words.operands.push(spare.to_owned())
         }
         _ => {}

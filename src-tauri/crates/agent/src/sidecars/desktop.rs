@@ -32,6 +32,12 @@ pub struct KeyPress {
     pub source_process: i64,
 }
 
+impl KeyPress {
+    pub fn is_real_escape(self) -> bool {
+        self.is_escape && self.source_process == 0
+    }
+}
+
 /// All that desktop control needs of the system.
 pub trait Desktop: Send + Sync {
     /// It never makes the system ask the user.
@@ -70,11 +76,9 @@ pub fn operate_desktop(
             GRANT,
         ));
     }
-    let _alone = IN_USE.lock();
     let escaped = Arc::new(AtomicBool::new(false));
     let noted = escaped.clone();
-    let watching =
-        desktop.watch_keys(Box::new(move |key| _ = noted.fetch_or(key.is_escape && key.source_process == 0, SeqCst)));
+    let watching = desktop.watch_keys(Box::new(move |key| _ = noted.fetch_or(key.is_real_escape(), SeqCst)));
     let _watching = watching.ok_or_else(|| {
         Error::new(
             ErrorCode::Unsupported,
@@ -82,6 +86,7 @@ pub fn operate_desktop(
             GRANT,
         )
     })?;
+    let _alone = IN_USE.lock();
     let _hidden = Hidden(hide_window);
     hide_window(true);
     std::thread::sleep(WINDOW_HIDES_WITHIN);

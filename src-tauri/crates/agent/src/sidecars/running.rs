@@ -19,6 +19,10 @@ fn failed(name: &str, words: String) -> Error {
 
 /// A stop is the error `cancelled`. It blocks.
 pub fn run(name: &str, command: Command, patience: Duration, is_stopped: &dyn Fn() -> bool) -> Result<Ran, Error> {
+    let stopped = || Error::new(ErrorCode::Cancelled, format!("{name} was stopped before it was done."), "");
+    if is_stopped() {
+        return Err(stopped());
+    }
     let began = Instant::now();
     let is_over = || is_stopped() || began.elapsed() > patience;
     let errand = Errand { is_cancelled: Some(&is_over), most_output: Some(MOST_OUTPUT), ..Errand::default() };
@@ -27,9 +31,7 @@ pub fn run(name: &str, command: Command, patience: Duration, is_stopped: &dyn Fn
         () if ran.output.len() > MOST_OUTPUT => {
             Err(failed(name, format!("printed more than {} MiB, and was stopped.", MOST_OUTPUT >> 20)))
         }
-        () if is_stopped() => {
-            Err(Error::new(ErrorCode::Cancelled, format!("{name} was stopped before it was done."), ""))
-        }
+        () if is_stopped() => Err(stopped()),
         () if ran.was_cancelled => Err(failed(
             name,
             format!(

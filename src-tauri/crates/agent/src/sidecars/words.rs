@@ -1,10 +1,16 @@
 //! A bare subcommand, split into words without a shell and checked against a table.
 
+use std::sync::LazyLock;
+
 use belay_protocol::Error;
+use regex::Regex;
 
 use crate::wording::bad_request;
 
 const LONGEST_COMMAND: usize = 64 << 10;
+
+static WORD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?s)(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+"#).expect("the pattern is valid"));
 
 /// Subcommands, and the options that they take, each list set apart by spaces. An option that ends in `=` has a value.
 pub type Table = &'static [(&'static str, &'static str)];
@@ -21,20 +27,33 @@ fn is_option(word: &str) -> bool {
     word.len() > 1 && word.starts_with('-') && word.parse::<f64>().is_err() && !name.starts_with("- ")
 }
 
+/// Quotes around a word or an option's value go, as in a shell. Those within a selector or code stay, and `eval` takes all
+/// that follows it as one word.
+fn split(command: &str, program: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    for (place, word) in WORD.find_iter(command).skip_while(|word| word.as_str() == program).enumerate() {
+        let (text, rest) = (word.as_str(), command[word.start()..].trim_end());
+        let is_quoted = text.starts_with(['"', '\'', '-']);
+        if place == 1 && words == ["eval"] && !is_quoted {
+            words.push(rest.to_owned());
+            break;
+        }
+        words.extend(if is_quoted { shlex::split(text)? } else { vec![text.to_owned()] });
+    }
+    Some(words)
+}
+
 pub fn refused(message: String) -> Error {
     bad_request(message, "Nothing ran. Belay supplies the program, its session, its output format and its browser.")
 }
 
 impl Words {
     pub fn read(command: &str, program: &str, table: Table) -> Result<Self, Error> {
-        // The splitter would take a word that begins with # for a comment, and selectors begin so.
-        let words = (command.len() <= LONGEST_COMMAND && !command.contains('\0'))
-            .then(|| shlex::split(&command.replace('#', "\0#")))
-            .flatten();
-        let words = words
-            .ok_or_else(|| refused("The command has a quote that is not closed, or is over 64 KiB.".to_owned()))?;
-        let mut words = words.into_iter().map(|word| word.replace('\0', "")).peekable();
-        words.next_if(|first| first == program);
+        let words =
+            (command.len() <= LONGEST_COMMAND && !command.contains('\0')).then(|| split(command, program)).flatten();
+        let mut words = words
+            .ok_or_else(|| refused("The command has a quote that is not closed, or is over 64 KiB.".to_owned()))?
+            .into_iter();
         let subcommand = words.next().unwrap_or_default();
         let Some((_, known)) = table.iter().find(|(names, _)| names.split(' ').any(|name| name == subcommand)) else {
             let names = table.iter().map(|(names, _)| *names).collect::<Vec<_>>().join(" ");

@@ -153,8 +153,13 @@ fn address_of(given: &str) -> Result<Url, Halt> {
         () if has_port || given.starts_with("localhost") => format!("http://{given}"),
         () => format!("https://{given}"),
     };
-    let url = Url::parse(&whole).ok().filter(|_| !given.starts_with(['/', '.']));
+    let url = Url::parse(&whole)
+        .ok()
+        .filter(|_| !given.starts_with(['/', '.']) && (given.contains('/') || !given.ends_with(".html")));
     Ok(url.ok_or_else(|| {
-        bad_request(format!("{given:?} is not a web address."), "Give one that begins with http or https.")
+        bad_request(
+            format!("{given:?} is not a web address."),
+            "Give one that begins with http or https. To see a file, serve its folder first.",
+        )
     })?)
 }

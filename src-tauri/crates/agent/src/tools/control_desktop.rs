@@ -46,6 +46,13 @@ impl Tool for ControlDesktop {
         let reason = "It sees the screen and acts in other apps, which Undo cannot take back. Escape aborts it.";
         call.ask_unless_allowed("Let the agent drive the desktop?".to_owned(), reason).await?;
         call.begin().await?;
+        // The user may press it while the model thinks about its next click.
+        let stop = context.stop.clone();
+        call.hold_until_next_call(desktop.watch_keys(Box::new(move |key| {
+            if key.is_real_escape() {
+                stop.cancel()
+            }
+        })));
         let steps = call.watch(&self.command, Watch::Call(WATCHED)).await?;
         let outcome = blocking(move || {
             let (hide_window, is_stopped) = (|hides| context.host.hide_window(hides), || context.stop.is_cancelled());

@@ -54,6 +54,8 @@ impl Tool for ToolSearch {
             let names: Vec<_> = others.iter().take(MOST_LISTED).map(|tool| tool.name.as_str()).collect();
             text += &format!("{} more fit, which a search by name loads: {}\n", others.len(), names.join(", "));
         }
+        let is_loading = |name: &str| found.iter().any(|tool| tool.name == name && loads(tool));
+        text += &call.context.mcp.instructions(is_loading, |name| already.iter().any(|loaded| loaded == name));
         // What is sought may well be on a server that gives no tools.
         text.extend(call.context.mcp.absences().into_iter().take(MOST_NAMED).map(|(_, reason)| reason + "\n"));
         let mut result = CallResult::done(text, count_of(found.len(), "tool", "tools"));

@@ -23,6 +23,7 @@ const LARGEST_BODY: usize = 5 << 20;
 const LARGEST_PDF: usize = 20 << 20;
 const MOST_REDIRECTS: usize = 10;
 const PATIENCE: Duration = Duration::from_secs(30);
+const EMPTY: &str = "The page is empty. One that scripts fill in needs a browser.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct WebFetch {
@@ -58,13 +59,13 @@ impl Tool for WebFetch {
         let url = Url::parse(self.url.trim()).map_err(|error| {
             bad_request(format!("{:?} is not a URL: {error}.", self.url), "Give one that begins with https://.")
         })?;
-        let (status, kind, body) =
+        let (url, status, kind, body) =
             call.context.stop.run_until_cancelled(download(call, url)).await.ok_or_else(Halt::stopped)??;
         call.inspect(move |context| {
             let (size, most) = (body.len(), limit_for(&kind, &body));
             let mut text = match size > most && is_pdf(&kind, &body) {
                 true => Err(format!("a PDF of over {} MiB, which is too large to read", most >> 20)),
-                false => readable(&kind, body, &|| context.stop.is_cancelled()),
+                false => readable(&url, &kind, body, &|| context.stop.is_cancelled()),
             }
             .unwrap_or_else(|what| format!("It is {what}."));
             let limit = self.max_chars.unwrap_or(DEFAULT_CHARACTERS).max(1);
@@ -86,7 +87,7 @@ impl Tool for WebFetch {
                 (result.outcome, result.detail.summary) = (Outcome::Failed, Some(format!("HTTP {}", status.as_u16())));
                 text = format!("The server answered HTTP {status}.\n{text}");
             }
-            Ok(CallResult { text: if text.is_empty() { "The page is empty.".to_owned() } else { text }, ..result })
+            Ok(CallResult { text: if text.is_empty() { EMPTY.to_owned() } else { text }, ..result })
         })
         .await
     }
@@ -106,7 +107,7 @@ pub fn failed(url: &Url, cause: &(dyn std::error::Error + 'static)) -> Error {
     )
 }
 
-async fn download(call: &Call<'_>, mut url: Url) -> Result<(reqwest::StatusCode, String, Vec<u8>), Halt> {
+async fn download(call: &Call<'_>, mut url: Url) -> Result<(Url, reqwest::StatusCode, String, Vec<u8>), Halt> {
     let mut approved = Vec::new();
     for _ in 0..=MOST_REDIRECTS {
         let mut response = request(call, &url, &mut approved).await?;
@@ -118,7 +119,15 @@ async fn download(call: &Call<'_>, mut url: Url) -> Result<(reqwest::StatusCode,
         }
         let (kind, mut body) = (header(CONTENT_TYPE).unwrap_or_default().to_lowercase(), Vec::new());
         // Some servers compress whatever was asked.
-        let is_compressed = header(CONTENT_ENCODING).is_some_and(|encoding| encoding.eq_ignore_ascii_case("gzip"));
+        let is_compressed = match header(CONTENT_ENCODING).unwrap_or_default().to_lowercase().as_str() {
+            "gzip" | "x-gzip" => true,
+            other @ ("br" | "deflate" | "zstd") => {
+                return Err(
+                    failed(&url, &std::io::Error::other(format!("it came compressed with {other}, unasked"))).into()
+                );
+            }
+            _ => false,
+        };
         while body.len() <= limit_for(&kind, &body)
             && let Some(bytes) = response.chunk().await.map_err(|error| failed(&url, &error))?
         {
@@ -131,7 +140,7 @@ async fn download(call: &Call<'_>, mut url: Url) -> Result<(reqwest::StatusCode,
                 unpacked.map_err(|error| failed(&url, &error))?;
             }
         }
-        return Ok((response.status(), kind, body));
+        return Ok((url, response.status(), kind, body));
     }
     Err(bad_request(format!("It redirects more than {MOST_REDIRECTS} times."), "Use another address.").into())
 }

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::settings::McpTable;
 
 const MOST_SERVERS: usize = 100;
-const KEYS: [&str; 7] = ["url", "headers", "command", "args", "env", "enabled", "start_timeout"];
+const KEYS: [&str; 8] = ["url", "headers", "command", "args", "env", "cwd", "enabled", "start_timeout"];
 
 fn wrong(problem: impl std::fmt::Display) -> Error {
     Error::new(

@@ -130,9 +130,11 @@ impl Export<'_> {
                     },
                 }
             }
-            EventBody::CallEnd { result, detail, .. } => {
+            EventBody::CallEnd { result, detail, outcome, .. } => {
                 let shown = match &detail.output {
-                    Some(output) if detail.exit_code.is_some() => labelled("Output", clean_output(output)),
+                    Some(output) if detail.exit_code.is_some() || outcome == Outcome::Interrupted => {
+                        labelled("Output", clean_output(output))
+                    }
                     _ => labelled("Result", self.original(&event.session, &detail)?.unwrap_or(result)),
                 };
                 let changes = self.changes_of(placed, &detail)?.into_iter().map(Part::Change);

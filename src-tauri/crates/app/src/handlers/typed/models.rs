@@ -1,6 +1,6 @@
 //! `/model`, `/effort` and `/skills`.
 
-use belay_protocol::{Effort, word_of};
+use belay_protocol::{Effort, Error, ErrorCode, word_of};
 
 use super::session_commands::change;
 use super::table::misused;
@@ -10,7 +10,17 @@ use crate::models::Choice;
 use crate::open_workspaces::OpenWorkspace;
 use crate::settings::Provider;
 
+fn refuse_external(app: &App, open: &OpenWorkspace, session: &Option<String>) -> Result<()> {
+    let Some(session) = session else { return Ok(()) };
+    let found = app.find_agent(open, (&app.config()?, false), &app.session(session)?.agent);
+    found.ok().and_then(|found| found.external).map_or(Ok(()), |agent| {
+        let message = format!("{} uses a model of its own.", agent.title);
+        Err(Error::new(ErrorCode::BadRequest, message, "Choose that in its own settings."))
+    })
+}
+
 pub fn model(app: &App, open: &OpenWorkspace, session: &mut Option<String>, rest: &str) -> Result<String> {
+    refuse_external(app, open, session)?;
     let config = app.config()?;
     let (asked, before) = (Choice::from_words(&config, rest), app.options(session.as_deref())?.choice());
     if let Some((first, _)) = rest.trim().split_once(char::is_whitespace).filter(|_| asked.provider.is_none()) {
@@ -33,6 +43,7 @@ pub fn model(app: &App, open: &OpenWorkspace, session: &mut Option<String>, rest
 }
 
 pub fn effort(app: &App, open: &OpenWorkspace, session: &mut Option<String>, rest: &str) -> Result<String> {
+    refuse_external(app, open, session)?;
     if !rest.trim().is_empty() {
         let effort = Effort::ALL.into_iter().find(|effort| word_of(effort).eq_ignore_ascii_case(rest.trim()));
         let effort = effort.ok_or_else(|| misused("/effort", &format!("has no level {:?}", rest.trim())))?;
