@@ -48,7 +48,7 @@ export function readForm(form: Form, saved: McpSettings, taken: string[]): { cha
 
   if (form.kind === "command") {
     const typed = readProgram(form, saved);
-    const change = { name, settings: { ...typed.program, ...shared } };
+    const change = { name, settings: { ...typed.program, cwd: saved.cwd, ...shared } };
     return { change, complaints: { ...complaints, ...typed.complaints } };
   }
   const url = form.url.trim();
