@@ -33,7 +33,13 @@ export class DesktopWindow {
     const display = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24"];
     const driver = spawn("xvfb-run", [...display, "WebKitWebDriver", `--port=${this.port}`], {
       cwd: world.folder,
-      env: { ...world.environment, TAURI_WEBVIEW_AUTOMATION: "true", NO_AT_BRIDGE: "1" },
+      env: {
+        ...world.environment,
+        TAURI_WEBVIEW_AUTOMATION: "true",
+        NO_AT_BRIDGE: "1",
+        // Belay turns this renderer off where there is no GPU, and without it the driver never answers for a screenshot.
+        WEBKIT_DISABLE_DMABUF_RENDERER: "0",
+      },
       detached: true,
     });
     for (const stream of [driver.stdout, driver.stderr]) {
