@@ -53,7 +53,7 @@ test("HTML becomes text, other text passes through, and a long page is cut with 
 });
 
 test("a row is a line, links are whole, and an empty or unreadable page says why", async ({ world }) => {
-  const table = "<table><tr><th>Name</th><th>Port</th></tr><tr><td>web</td><td><b>80</b></td></tr></table>";
+  const table = "<table><tr><th>Name</th><th>Port</th></tr><tr><td><p>web</p></td><td><b>80</b></td></tr></table>";
   const packed = (encoding: string) => ({ ...typed("text/plain"), "content-encoding": encoding });
   const { origin } = await publish(world, {
     "/table": [200, typed("text/html"), table],

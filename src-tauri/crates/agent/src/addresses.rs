@@ -8,11 +8,6 @@ use reqwest::Url;
 use crate::call::{Call, Halt};
 use crate::wording::bad_request;
 
-pub fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
-}
-
 pub struct Resolved {
     pub addresses: Vec<SocketAddr>,
     pub is_nearby: bool,

@@ -11,6 +11,7 @@ use belay_protocol::*;
 use belay_workspace::{Editor, Finished, ModelRules, WorkspaceError, Writer};
 use tokio::task::{JoinHandle, spawn_blocking};
 
+use crate::blocking::blocking;
 use crate::context::Context;
 use crate::edit_detail::edit_detail;
 use crate::policy::Policy;
@@ -101,10 +102,6 @@ pub struct Call<'round> {
     twin: Option<String>,
     asked: AtomicBool,
     started: OnceLock<Instant>,
-}
-
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Result<T, Error> {
-    spawn_blocking(work).await.map_err(Error::internal)?
 }
 
 impl<'round> Call<'round> {

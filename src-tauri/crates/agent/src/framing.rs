@@ -6,7 +6,7 @@ use belay_protocol::Error;
 use reqwest::header::{CONTENT_SECURITY_POLICY, X_FRAME_OPTIONS};
 use reqwest::{Client, Url};
 
-use crate::addresses::is_loopback;
+use crate::loopback::is_loopback;
 use crate::tools::fetch_failed;
 use crate::wording::bad_request;
 

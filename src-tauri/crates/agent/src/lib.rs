@@ -3,6 +3,7 @@
 //! It reaches no record, vendor or window: a round is handed a model, an executor and a sink.
 
 mod addresses;
+mod blocking;
 mod call;
 mod commands;
 mod context;
@@ -15,6 +16,7 @@ mod framing;
 mod guidance;
 mod instructions;
 mod jobs;
+mod loopback;
 mod mcp;
 mod policy;
 mod ports;
@@ -31,7 +33,6 @@ mod tools;
 mod variables;
 mod wording;
 
-pub use addresses::is_loopback;
 pub use commands::{output_for_model, stream_for_model};
 pub use context::Context;
 pub use conversation::{Conversation, Knowledge, Window};
@@ -44,6 +45,7 @@ pub use framing::refuses_framing;
 pub use guidance::Guidance;
 pub use instructions::{FIX_CONFLICTS_PROMPT, FIX_REVIEW_PROMPT, INIT_PROMPT, REVIEW_PROMPT, Situation};
 pub use jobs::{Job, Jobs};
+pub use loopback::is_loopback;
 pub use mcp::{Mcp, McpConnection, McpDefinition, McpEnvironment, PendingSignIn, Vault, tool_name as mcp_tool_name};
 pub use policy::Policy;
 pub use ports::{Approver, CallResult, Decision, EventSink, Host, JobRecorder, Place, Supervisor, ToolExecutor};

@@ -20,7 +20,8 @@ static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static TABLE_TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)<(/?)(table|thead|tbody|tfoot|caption|tr|td|th)\b[^>]*>").expect("the pattern is valid")
+    Regex::new(r"(?i)(?:</p>\s*)?<(/?)(table|thead|tbody|tfoot|caption|tr|td|th)\b[^>]*>(?:\s*<p\b[^>]*>)?")
+        .expect("the pattern is valid")
 });
 static LINK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?i)(<a\b[^>]*?\shref\s*=\s*["'])([^"'#][^"']*)"#).expect("the pattern is valid"));

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use crate::call::Effect;
-use crate::tool::{Backing, Declaration, Entry, Offer, is_required};
+use crate::sidecars::Backing;
+use crate::tool::{Declaration, Entry, Offer, is_required};
 use crate::tools::CATALOGUE;
 
 const LEAD: &str = "# Tool reference

@@ -1,7 +1,7 @@
 //! What a tool is. Its arguments are a type, from which its schema derives, and its declaration
 //! is what the gates and the executor go by.
 
-use belay_protocol::{BrowserProvider, Capability, Error, Toolset};
+use belay_protocol::{Capability, Error, Toolset};
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::call::{Call, Effect, Halt};
 use crate::ports::CallResult;
+use crate::sidecars::Backing;
 use crate::wording::bad_request;
 
 pub const GROUPS: [&str; 5] = ["group:fs", "group:runtime", "group:web", "group:browser", "group:lsp"];
@@ -27,15 +28,6 @@ pub enum Company {
     Readers,
     /// They may write, so a read waits for them.
     Subagents,
-}
-
-/// What must exist for a tool to be registered.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Backing {
-    Terminal,
-    SearchKey,
-    Browser(BrowserProvider),
-    Peekaboo,
 }
 
 #[derive(Clone, Copy)]

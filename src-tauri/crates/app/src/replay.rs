@@ -11,7 +11,6 @@ use belay_trajectory::{Outline, Placed, step_of_key};
 use belay_workspace::secret_files::{hide_values, is_secret};
 
 use crate::Result;
-use crate::app::App;
 
 const MOST_FILES_OF_A_STEP: usize = 200;
 const MOST_FILES: usize = 2000;
@@ -66,11 +65,14 @@ pub struct Replay {
     by_step: HashMap<String, Vec<usize>>,
 }
 
-impl App {
-    pub(crate) fn replay(&self, session: &Session, from_round: u32) -> Result<Replay> {
-        let outline = Outline::read(&self.feed.record, &session.id, from_round, &self.masks(&session.workspace)?)?;
+impl Replay {
+    pub fn new(
+        session: &Session,
+        outline: Outline,
+        folders: Vec<(String, Arc<History>)>,
+        from_round: u32,
+    ) -> Result<Self> {
         let places = outline.steps.iter().enumerate().map(|(place, placed)| (placed.step.id.clone(), place)).collect();
-        let folders = self.history_of(session)?.histories();
         let mut replay =
             Replay { outline, session: session.id.clone(), folders, places, own: Vec::new(), by_step: HashMap::new() };
         let authors: Vec<String> =
@@ -89,9 +91,7 @@ impl App {
         }
         Ok(replay)
     }
-}
 
-impl Replay {
     pub fn step(&self, id: &str) -> Result<&Placed> {
         self.places.get(id).map(|place| &self.outline.steps[*place]).ok_or_else(|| {
             let message = format!("Session {} has no step {id:?}.", self.session);

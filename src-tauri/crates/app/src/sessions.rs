@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 use belay_agent::{AgentLibrary, Circumstances, DEFAULT_AGENT, Jobs, Policy, Registry, Skills};
 use belay_protocol::*;
 use belay_storage::{Originals, create_private_folder, read_document, write_document};
+use belay_trajectory::Outline;
 use belay_workspace::Roots;
 
 use crate::Result;
 use crate::app::App;
 use crate::open_workspaces::{OpenWorkspace, expand_home};
+use crate::replay::Replay;
 use crate::session_history::SessionHistory;
 use crate::session_options::SessionOptions;
 use crate::settings::Config;
@@ -81,6 +83,11 @@ impl App {
 
     pub(crate) fn originals(&self, session: &str) -> Originals {
         self.feed.record.originals(session)
+    }
+
+    pub(crate) fn replay(&self, session: &Session, from_round: u32) -> Result<Replay> {
+        let outline = Outline::read(&self.feed.record, &session.id, from_round, &self.masks(&session.workspace)?)?;
+        Replay::new(session, outline, self.history_of(session)?.histories(), from_round)
     }
 
     /// By its canonical path, as the sandbox and `read_file` will meet it.

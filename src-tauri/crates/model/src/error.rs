@@ -3,7 +3,6 @@ use std::time::Duration;
 use belay_protocol::{Error, ErrorCode};
 
 use crate::complaint::Complaint;
-use crate::conversation::ToolSchema;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -57,14 +56,14 @@ impl ModelError {
 
     /// The places among `tools` of those whose schemas the server refuses. Only `suspects` are blamed: by name, by place, or
     /// all of them where the server speaks of a schema and names none.
-    pub fn refused_tools(&self, tools: &[ToolSchema], is_suspect: impl Fn(&ToolSchema) -> bool) -> Vec<usize> {
+    pub fn refused_tools(&self, tools: &[&str], is_suspect: impl Fn(&str) -> bool) -> Vec<usize> {
         let is_refusal = matches!(self, Self::Status { status: 400 | 422 | 500, .. }) && self.overflow().is_none();
         let Some(complaint) = self.complaint().filter(|_| is_refusal) else { return Vec::new() };
-        let suspects = || (0..tools.len()).filter(|place| is_suspect(&tools[*place]));
+        let suspects = || (0..tools.len()).filter(|place| is_suspect(tools[*place]));
         // One name may begin another.
         let named = suspects()
-            .filter(|place| complaint.mentions(&[&tools[*place].name.to_lowercase()]))
-            .max_by_key(|place| tools[*place].name.len());
+            .filter(|place| complaint.mentions(&[&tools[*place].to_lowercase()]))
+            .max_by_key(|place| tools[*place].len());
         let placed =
             ["function_declarations[", "tools.", "tools["].iter().find_map(|lead| complaint.number_after(lead));
         match named.or(placed.map(|place| place as usize)) {

@@ -11,7 +11,8 @@ use tokio::time::sleep;
 
 use super::confinement::{Loose, confinement};
 use super::judgement::{Judgement, Place, judge};
-use crate::call::{Call, Halt, Watch, blocking};
+use crate::blocking::blocking;
+use crate::call::{Call, Halt, Watch};
 use crate::wording::bad_request;
 
 const LIVE_INTERVAL: Duration = Duration::from_millis(80);

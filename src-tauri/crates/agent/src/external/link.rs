@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::call::blocking;
+use crate::blocking::blocking;
 use crate::variables::command_of;
 
 const PROTOCOL: u64 = 1;

@@ -22,7 +22,7 @@ use super::definition::{McpDefinition, McpEnvironment};
 use super::faults::Fault;
 use super::oauth;
 use super::tool::RemoteTool;
-use crate::call::blocking;
+use crate::blocking::blocking;
 use crate::variables::{command_of, fill_in, fill_in_table};
 
 const MOST_TOOLS: usize = 2000;
@@ -124,7 +124,7 @@ impl Channel {
         });
         let mut client =
             reqwest::Client::builder().redirect(follows).user_agent(concat!("belay/", env!("CARGO_PKG_VERSION")));
-        if crate::addresses::is_loopback(&url) {
+        if crate::loopback::is_loopback(&url) {
             client = client.no_proxy();
         }
         // A connection that the server closed while it was idle would look like a call that was cut off.

@@ -11,7 +11,7 @@ use rmcp::transport::auth::*;
 use serde::{Deserialize, Serialize};
 
 use super::definition::{McpDefinition, McpEnvironment};
-use crate::call::blocking;
+use crate::blocking::blocking;
 use crate::variables::fill_in;
 
 const FORMAT: u32 = 1;

@@ -129,7 +129,8 @@ impl Round<'_> {
                 Ok(reply) => return Ok((reply, tokens)),
                 Err(error) => error,
             };
-            let refused = error.refused_tools(&tools, |tool| tool.name.starts_with(crate::mcp::PREFIX));
+            let sent: Vec<&str> = tools.iter().map(|tool| &*tool.name).collect();
+            let refused = error.refused_tools(&sent, |name| name.starts_with(crate::mcp::PREFIX));
             if !refused.is_empty() {
                 let names: Vec<_> = refused.into_iter().map(|place| tools[place].name.to_string()).collect();
                 self.tools.set_aside(&names, &format!("The provider refused its schema. {error}"));

@@ -16,6 +16,7 @@ pub(crate) use browsers::Browser;
 pub use browsers::Browsers;
 pub use desktop::{Desktop, KeyPress, Permissions, operate_desktop};
 pub use peekaboo::peekaboo_arguments;
+pub(crate) use reach::Backing;
 pub use reach::{BrowserSettings, Reach};
 
 /// None where Belay cannot drive the desktop.

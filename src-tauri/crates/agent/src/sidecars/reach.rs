@@ -3,7 +3,14 @@ use std::time::Duration;
 
 use belay_protocol::BrowserProvider;
 
-use crate::tool::Backing;
+/// What must exist for a tool to be registered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Backing {
+    Terminal,
+    SearchKey,
+    Browser(BrowserProvider),
+    Peekaboo,
+}
 
 /// What stands behind the tools that reach beyond the workspace. An error is a sentence on how to get what is missing.
 #[derive(Clone)]

@@ -10,12 +10,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::addresses::admit;
-use crate::call::{Call, Halt, Watch, blocking};
+use crate::blocking::blocking;
+use crate::call::{Call, Halt, Watch};
 use crate::ports::CallResult;
+use crate::sidecars::Backing;
 use crate::sidecars::running::{admit_file, screenshot};
 use crate::sidecars::words::Targets;
 use crate::sidecars::{Browser, agent_browser, playwright};
-use crate::tool::{Backing, Declaration, Offer, Tool};
+use crate::tool::{Declaration, Offer, Tool};
 use crate::wording::bad_request;
 
 const MOST_CHARACTERS: usize = 40_000;

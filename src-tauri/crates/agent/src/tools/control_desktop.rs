@@ -6,11 +6,13 @@ use belay_workspace::Access;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::call::{Call, Halt, Watch, blocking};
+use crate::blocking::blocking;
+use crate::call::{Call, Halt, Watch};
 use crate::ports::CallResult;
+use crate::sidecars::Backing;
 use crate::sidecars::running::{admit_file, screenshot};
 use crate::sidecars::{operate_desktop, peekaboo_arguments, system_desktop};
-use crate::tool::{Backing, Declaration, Offer, Tool};
+use crate::tool::{Declaration, Offer, Tool};
 
 const MOST_CHARACTERS: usize = 40_000;
 const WATCHED: Duration = Duration::from_secs(120);

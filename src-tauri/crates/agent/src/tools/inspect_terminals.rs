@@ -8,8 +8,9 @@ use tokio::time::timeout;
 
 use crate::call::{Call, Halt, Watch};
 use crate::ports::CallResult;
+use crate::sidecars::Backing;
 use crate::terminals::OpenTerminal;
-use crate::tool::{Backing, Declaration, Offer, Tool};
+use crate::tool::{Declaration, Offer, Tool};
 use crate::wording::{bad_request, count_of};
 
 const LINES: u16 = 200;

@@ -5,7 +5,8 @@ use std::time::Duration;
 use belay_protocol::{Capability, Error, ErrorCode, Outcome};
 use serde_json::{Map, Value};
 
-use crate::call::{Call, Effect, Halt, Watch, blocking};
+use crate::blocking::blocking;
+use crate::call::{Call, Effect, Halt, Watch};
 use crate::mcp::read_result;
 use crate::ports::CallResult;
 use crate::tool::{Declaration, Entry, Offer};

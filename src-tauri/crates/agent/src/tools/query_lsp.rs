@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::call::{Call, Halt, blocking};
+use crate::blocking::blocking;
+use crate::call::{Call, Halt};
 use crate::context::Context;
 use crate::ports::CallResult;
 use crate::problems::{describe_problem, place, settled_problems};

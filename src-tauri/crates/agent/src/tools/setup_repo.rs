@@ -44,7 +44,7 @@ impl Tool for SetupRepo {
 
     async fn run(self, call: &Call<'_>) -> Result<CallResult, Halt> {
         let root = call.context.roots.main().paths.root().to_owned();
-        let setup = crate::call::blocking(move || Ok(inspect_projects(&root)?)).await?;
+        let setup = crate::blocking::blocking(move || Ok(inspect_projects(&root)?)).await?;
         if self.action == Kind::Launch {
             return launch(call, setup).await;
         }

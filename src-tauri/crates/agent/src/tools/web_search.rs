@@ -9,11 +9,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::web_fetch::failed;
-use crate::addresses::is_loopback;
-use crate::call::{Call, Halt, blocking};
+use crate::blocking::blocking;
+use crate::call::{Call, Halt};
+use crate::loopback::is_loopback;
 use crate::ports::CallResult;
 use crate::readable::plain_line;
-use crate::tool::{Backing, Declaration, Offer, Tool};
+use crate::sidecars::Backing;
+use crate::tool::{Declaration, Offer, Tool};
 use crate::wording::{bad_request, count_of};
 
 const PATIENCE: Duration = Duration::from_secs(20);

@@ -216,14 +216,17 @@ pub fn needs_reading(node: &Node) -> bool {
 }
 
 fn read_folder(location: &Path) -> io::Result<Vec<(Vec<u8>, io::Result<Metadata>)>> {
-    let mut found = Vec::new();
+    let mut named = Vec::new();
     for entry in fs::read_dir(location)? {
         let entry = entry?;
         let name = entry.file_name().into_encoded_bytes();
         if !name.starts_with(STAGED_PREFIX.as_bytes()) {
-            found.push((name, entry.metadata()));
+            named.push((name, entry));
         }
     }
+    // Metadata is several times larger, so it is fetched after the sort.
+    named.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+    let found: Vec<_> = named.into_iter().map(|(name, entry)| (name, entry.metadata())).collect();
     // A folder that can be listed and not entered is as good as unreadable.
     let is_closed = |(_, found): &(_, io::Result<Metadata>)| {
         found.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
@@ -231,6 +234,5 @@ fn read_folder(location: &Path) -> io::Result<Vec<(Vec<u8>, io::Result<Metadata>
     if !found.is_empty() && found.iter().all(is_closed) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    found.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     Ok(found)
 }
