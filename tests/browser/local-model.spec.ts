@@ -88,7 +88,7 @@ test("a wrong name, a damaged download and a model that does not load each say s
   await dialog(page)
     .getByRole("button", { name: /^Download \d/ })
     .click();
-  await expect(problem).toContainText("SHA-256");
+  await expect(problem).toContainText("published size and digest");
 
   const mend = hub.llama.failToLoad("error: not enough memory for the test");
   await lookUp(world.path("models"));

@@ -124,7 +124,9 @@ test("the page has a strict content security policy, and holds no token", async 
   expect(status).toBe(200);
   const directives = String(headers["content-security-policy"]).split(/;\s*/);
   expect(directives).toContain("default-src 'self'");
-  expect(directives.filter((one) => !one.startsWith("style-src") && /unsafe|\*|https?:/.test(one))).toEqual([]);
+  // Only the Browser panel's frame may load from elsewhere.
+  const loose = directives.filter((one) => !one.startsWith("style-src") && /unsafe|\*|https?:/.test(one));
+  expect(loose).toEqual(["frame-src http: https:"]);
   expect(JSON.stringify(headers) + body).not.toContain(server.token);
 });
 
