@@ -92,7 +92,7 @@ function history(commits: number): string {
       `commit refs/heads/main\ncommitter Test <test@example.invalid> ${1_600_000_000 + number * 600} +0000\n`,
       data(`Change ${number}`),
       `M 644 inline ${pathOf(number % 2000)}\n${data(contentOf(number))}`,
-      number % 40 === 0 ? grown("src/often.ts", number / 40) : "",
+      number % 40 === 0 ? grown("src/often.ts", (number / 40) % 500) : "",
       number % rarely === 0 ? grown("src/rarely.ts", 1000 + number / rarely) : "",
     ].join(""),
   ).join("");

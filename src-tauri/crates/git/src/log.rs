@@ -91,6 +91,10 @@ impl Checkout {
     /// Newest first, through its renames. git cannot skip while it follows, so a later page reads the earlier ones again.
     pub fn file_log(&self, path: &RepositoryPath, count: usize) -> Result<Vec<FileCommit>> {
         let fixed = [
+            // At the commit that added it, git would compare it with every file of the tree. Beyond the square of
+            // this many, it takes only those that the commit changed.
+            "-c",
+            "diff.renameLimit=100",
             "log",
             "-z",
             "--follow",
