@@ -278,8 +278,10 @@ impl Run {
     fn follow(&self, mut shell: Shell, signs: &Receiver<Sign>) {
         let exit_code = Some(shell.wait().map_or(-1, platform::exit_code));
         let mut waiting = Waiting { signs, open_pipes: self.logs.len(), stopped: false };
-        waiting.drain(if self.tree.is_alive() { DRAIN_BESIDE_OTHERS } else { DRAIN });
-        if waiting.open_pipes > 0 || self.tree.is_alive() {
+        // A session that has no member never gains one.
+        let has_others = self.tree.is_alive();
+        waiting.drain(if has_others { DRAIN_BESIDE_OTHERS } else { DRAIN });
+        if waiting.open_pipes > 0 || (has_others && self.tree.is_alive()) {
             self.progress.send_modify(|progress| progress.exit_code = exit_code);
             self.tree.wait();
             waiting.until(|waiting| waiting.open_pipes == 0 || waiting.stopped);
