@@ -1,6 +1,6 @@
 import { edit, expect, expectAccessible } from "../support";
 import { holdUntilCancelled, interceptAnswers } from "../support/delays";
-import { button, card, dialog, test, toasts } from "./reviewing";
+import { button, card, composer, dialog, test, toasts } from "./reviewing";
 import { fileRow, goTo, runCommand } from "./tabbing";
 
 test("a slow Replace All can be cancelled, which changes no file, open or closed", async ({ page, world, open }) => {
@@ -57,4 +57,49 @@ test("a slow Undo can be cancelled, and done after all", async ({ page, world, a
   expect(world.read("a.txt")).toBe("new\n");
   await button(card(page), "Undo All").click();
   await expect.poll(() => world.read("a.txt")).toBe("old\n");
+});
+
+test("a slow restore can be cancelled, which leaves the conversation too", async ({ page, world, agent }) => {
+  await holdUntilCancelled(page, "sessions.restore_checkpoint");
+  await agent.start({ "a.txt": "old\n" }, edit("a.txt", "old", "new"));
+  await button(page, "Restore to before round 1").click();
+  await button(dialog(page), "Restore and revert files").click();
+  await expect(dialog(page)).toBeHidden();
+  await composer(page).focus();
+  await button(toasts(page), "Cancel").click();
+  await expect(toasts(page)).toContainText("Restoring was cancelled");
+  await expect(composer(page)).toBeFocused();
+  expect(world.read("a.txt")).toBe("new\n");
+  await expect(card(page)).toBeVisible();
+  await expect(composer(page)).toHaveValue("");
+});
+
+test("a slow move can be cancelled, and its tab keeps its name", async ({ page, world, open }) => {
+  await holdUntilCancelled(page, "files.operate");
+  await open({ "a.txt": "a\n" });
+  await goTo(page, "a.txt");
+  await fileRow(page, "a.txt").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Rename" }).click();
+  await page.keyboard.type("b\n");
+  await button(toasts(page), "Cancel").click();
+  await expect(toasts(page)).toContainText("Moving a.txt was cancelled");
+  expect([world.read("a.txt"), world.read("b.txt")]).toEqual(["a\n", null]);
+  await expect(page.getByRole("tab", { name: "a.txt" })).toBeVisible();
+});
+
+test("the trash dialog's Cancel also stops what it has begun", async ({ page, world, open }) => {
+  test.skip(process.platform !== "linux", "Elsewhere, the trash is not in the scratch home.");
+  await holdUntilCancelled(page, "files.trash");
+  await open({ "a.txt": "a\n", "b.txt": "b\n" });
+  async function trash(name: string): Promise<void> {
+    await fileRow(page, name).click({ button: "right" });
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Delete");
+    await button(dialog(page), "Move to Trash").click();
+  }
+  await trash("a.txt");
+  await button(dialog(page), "Cancel").click();
+  await trash("b.txt");
+  await expect(fileRow(page, "b.txt")).toBeHidden();
+  expect(world.read("a.txt")).toBe("a\n");
 });

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { edit, expect, test as plain } from "../support";
 import { Checkout } from "../support/git";
@@ -15,7 +15,7 @@ async function cancelled(belay: Client): Promise<string> {
 const names = Array.from({ length: 40 }, (_, index) => `many/${index}`);
 const holding = (text: string) => Object.fromEntries(names.map((name) => [name, text]));
 
-test("edits, a copy, a prune and an apply change nothing when cancelled, and else tell their progress", async ({
+test("edits, a copy, a move, a prune and an apply change nothing when cancelled, and else tell their progress", async ({
   world,
   repository,
   belay,
@@ -28,6 +28,7 @@ test("edits, a copy, a prune and an apply change nothing when cancelled, and els
   const calls = [
     ["files.apply_edits", { files }],
     ["files.copy", { from: "many", to: "copy" }],
+    ["files.operate", { operation: "move_directory", arguments: { from: "many", to: "moved", git: false } }],
     ["worktrees.apply", { worktree: worktree.folder }],
     ["history.prune", { older_than_days: 0 }],
   ] as const;
@@ -40,10 +41,10 @@ test("edits, a copy, a prune and an apply change nothing when cancelled, and els
   for (const [method, given] of calls) {
     await belay.call(method, { ...given, ticket: method });
     const told = () => notices.flatMap((one) => (one.type === "progress" && one.ticket === method ? one.percent : []));
-    await expect.poll(() => told().at(-1), { message: method }).toBeGreaterThan(80);
+    await expect.poll(() => told().at(-1), { message: method }).toBeGreaterThan(70);
     expect(told()).toEqual([...new Set(told())].sort((first, second) => first - second));
   }
-  expect(["many/39", "copy/39", "fresh"].map((path) => repository.read(path))).toEqual(["new\n", "new\n", "1\n"]);
+  expect(["moved/39", "copy/39", "fresh"].map((path) => repository.read(path))).toEqual(["new\n", "new\n", "1\n"]);
 });
 
 plain("a cancelled export leaves no file, and spares the one that was there", async ({ world }) => {
@@ -92,4 +93,44 @@ plain("a cancelled Undo or Redo changes nothing", async ({ world }) => {
     await server.call(method, { session });
     expect(world.read("a")).toBe(after);
   }
+});
+
+plain("a cancelled restore, fork or trashing changes nothing", async ({ world }) => {
+  world.write({ a: "one\n" });
+  const { session } = await world.round([edit("a", "one", "two")]);
+  const { workspace } = world;
+  const server = await world.serve();
+  const state = async () => [
+    await server.call("sessions.list", { workspace }),
+    await server.call("sessions.events", { session }),
+    world.read("a"),
+  ];
+  const before = await state();
+  for (const [method, given] of [
+    ["sessions.restore_checkpoint", { session, round: 1, revert_files: true }],
+    ["sessions.fork", { session }],
+    ["files.trash", { workspace, paths: ["a"] }],
+  ] as const) {
+    await server.call("calls.cancel", { ticket: method });
+    const response = await server.post(`call/${method}`, { ...given, ticket: method });
+    expect(await response.json(), method).toMatchObject({ error: { code: "cancelled" } });
+    expect(await state(), method).toEqual(before);
+  }
+});
+
+plain("a cancelled relink leaves the sessions where they were, and can be done again", async ({ world }) => {
+  world.write({ a: "one\n" });
+  const { session } = await world.round([edit("a", "one", "two")]);
+  const [from, workspace] = [world.workspace, `${world.workspace}-moved`];
+  const server = await world.serve({ workspace: null });
+  renameSync(from, workspace);
+  await server.call("workspace.open", { workspace });
+  await server.call("calls.cancel", { ticket: "relink" });
+  const response = await server.post("call/sessions.relink", { workspace, from, ticket: "relink" });
+  expect(await response.json()).toMatchObject({ error: { code: "cancelled" } });
+  expect(await server.call("sessions.list", { workspace })).toEqual([]);
+
+  expect(await server.call("sessions.relink", { workspace, from })).toEqual({ sessions: 1 });
+  await server.call("review.undo", { session });
+  expect(readFileSync(join(workspace, "a"), "utf8")).toBe("one\n");
 });

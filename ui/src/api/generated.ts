@@ -1322,7 +1322,11 @@ before_round?: number,
 /**
  * The copy ends with this step of the trajectory, also within a round. For a subagent's step, with the call that began it.
  */
-step?: string, };
+step?: string, 
+/**
+ * For `calls.cancel` and `progress` notices.
+ */
+ticket?: string, };
 
 export type FoundDatabase = { 
 /**
@@ -1870,7 +1874,11 @@ operation: string,
 /**
  * As the tool of that name takes them.
  */
-arguments: unknown, };
+arguments: unknown, 
+/**
+ * For `calls.cancel` and `progress` notices.
+ */
+ticket?: string, };
 
 export type Original = { text: string, 
 /**
@@ -2316,7 +2324,11 @@ export type RelinkSessions = { workspace: string,
 /**
  * Where the project was, as `sessions.moved` gives it.
  */
-from: string, };
+from: string, 
+/**
+ * For `calls.cancel` and `progress` notices.
+ */
+ticket?: string, };
 
 export type Relinked = { sessions: number, };
 
@@ -2434,7 +2446,11 @@ stop_round?: boolean,
 /**
  * Stop the session's jobs before files are reverted.
  */
-stop_jobs?: boolean, };
+stop_jobs?: boolean, 
+/**
+ * For `calls.cancel` and `progress` notices.
+ */
+ticket?: string, };
 
 export type ResultColumn = { name: string, 
 /**
@@ -3553,7 +3569,11 @@ export type Trash = { workspace: string,
 /**
  * Files and folders.
  */
-paths: Array<string>, };
+paths: Array<string>, 
+/**
+ * For `calls.cancel` and `progress` notices. What has gone to the trash by then stays there.
+ */
+ticket?: string, };
 
 export type TypedCommand = { 
 /**

@@ -11,7 +11,7 @@ export interface Work {
   label: string;
   /** Null until Belay has told it. */
   percent: number | null;
-  cancel: "offered" | "asked" | "impossible";
+  cancelling: boolean;
 }
 
 /** The work that has lasted long enough to be shown. */
@@ -25,14 +25,14 @@ function amend(ticket: string, fields: Partial<Work>): void {
   change((all) => all.map((work) => (work.ticket === ticket ? { ...work, ...fields } : work)));
 }
 
-async function follow<Result>(
+/** `run` gives the ticket to its call, whose error is thrown when the user cancels. */
+export async function withCancelAsError<Result>(
   label: string,
-  cancel: Work["cancel"],
   run: (ticket: string) => Promise<Result>,
 ): Promise<Result> {
   const ticket = crypto.randomUUID();
   let percent: number | null = null;
-  const timer = setTimeout(() => change((all) => [...all, { ticket, label, percent, cancel }]), UNSHOWN_MS);
+  const timer = setTimeout(() => change((all) => [...all, { ticket, label, percent, cancelling: false }]), UNSHOWN_MS);
   const stopListening = onNotice((notice) => {
     if (notice.type !== "progress" || notice.ticket !== ticket) return;
     percent = notice.percent;
@@ -45,16 +45,6 @@ async function follow<Result>(
     stopListening();
     change((all) => all.filter((work) => work.ticket !== ticket));
   }
-}
-
-/** For work that cannot stop halfway. */
-export function withProgress<Result>(label: string, run: () => Promise<Result>): Promise<Result> {
-  return follow(label, "impossible", run);
-}
-
-/** `run` gives the ticket to its call, whose error is thrown when the user cancels. */
-export function withCancelAsError<Result>(label: string, run: (ticket: string) => Promise<Result>): Promise<Result> {
-  return follow(label, "offered", run);
 }
 
 /** Null when the user cancelled it, and has been told so. */
@@ -72,6 +62,6 @@ export async function withCancel<Result>(
 }
 
 export function cancelWork({ ticket }: Work): void {
-  amend(ticket, { cancel: "asked" });
+  amend(ticket, { cancelling: true });
   call("calls.cancel", { ticket }).catch(showError);
 }

@@ -1,19 +1,23 @@
-import { type ReactNode, useState } from "react";
-import { toWireError, type WireError } from "../api";
+import { type ReactNode, useRef, useState } from "react";
+import { call, toWireError, type WireError } from "../api";
 import { Sentence } from "./Sentence";
 import styles from "./states.module.css";
+import { showError } from "./toast";
 
 export interface Attempt {
   busy: boolean;
   /** Why the latest try failed, to show in the dialog. */
   failure: ReactNode;
-  run(work: () => Promise<unknown>): void;
+  run(work: (ticket: string) => Promise<unknown>): void;
+  /** Cancels the call that was given the ticket, if it is still running. */
+  cancel(): void;
 }
 
 /** A dialog's action, which closes it by succeeding. */
 export function useAttempt(onDone: () => void): Attempt {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<WireError | null>(null);
+  const ticket = useRef("");
   return {
     busy,
     failure: error && (
@@ -24,10 +28,14 @@ export function useAttempt(onDone: () => void): Attempt {
     run(work) {
       if (busy) return;
       setBusy(true);
-      work().then(onDone, (thrown) => {
+      ticket.current = crypto.randomUUID();
+      work(ticket.current).then(onDone, (thrown) => {
         setError(toWireError(thrown));
         setBusy(false);
       });
+    },
+    cancel() {
+      if (busy) call("calls.cancel", { ticket: ticket.current }).catch(showError);
     },
   };
 }

@@ -8,12 +8,12 @@ import styles from "./Toasts.module.css";
 /** A card among the toasts for each piece of work that takes a while. */
 export function LongWork(): ReactNode {
   const { all } = useLongWork();
-  const latest = all.findLast(({ cancel }) => cancel === "offered");
+  const latest = all.findLast(({ cancelling }) => !cancelling);
   useCommands(
     latest ? [{ id: "work.cancel", title: "Cancel the Work in Progress", run: () => cancelWork(latest) }] : [],
   );
   return all.map((work) => {
-    const { ticket, label, percent, cancel } = work;
+    const { ticket, label, percent, cancelling } = work;
     return (
       <div key={ticket} className={styles.work}>
         <Spinner />
@@ -21,11 +21,14 @@ export function LongWork(): ReactNode {
           <p>{label}…</p>
           {percent !== null && <progress aria-label={label} max={100} value={percent} />}
         </div>
-        {cancel !== "impossible" && (
-          <Button aria-disabled={cancel === "asked"} onClick={() => cancel === "offered" && cancelWork(work)}>
-            {cancel === "asked" ? "Cancelling…" : "Cancel"}
-          </Button>
-        )}
+        {/* The card is about to go, so a click leaves the focus where it is. */}
+        <Button
+          aria-disabled={cancelling}
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => cancelling || cancelWork(work)}
+        >
+          {cancelling ? "Cancelling…" : "Cancel"}
+        </Button>
       </div>
     );
   });

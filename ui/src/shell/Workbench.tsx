@@ -162,7 +162,7 @@ export function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactNod
   }
 
   function fork(original: Session): void {
-    forkSession(original).then(showSession, showError);
+    forkSession(original).then((copy) => copy && showSession(copy), showError);
   }
 
   const shownSession = sessions.list?.find(({ id }) => id === session);

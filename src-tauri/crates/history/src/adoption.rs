@@ -5,6 +5,7 @@ use std::path::Path;
 use rusqlite::{Connection, params};
 
 use crate::Result;
+use crate::gauge::Gauge;
 use crate::history::History;
 use crate::path::TreePath;
 use crate::state::State;
@@ -45,7 +46,7 @@ impl History {
     }
 
     /// Copies every step of the store in `folder` into this one, all or none, and at most once.
-    pub fn adopt(&self, folder: &Path) -> Result<()> {
+    pub fn adopt(&self, folder: &Path, gauge: Gauge<'_>) -> Result<()> {
         let (former, _) = Self::open(&self.root, folder, self.rules.read().clone())?;
         // A write that a crash cut off is settled where its files now are.
         drop(former.begin_writing()?);
@@ -60,11 +61,26 @@ impl History {
         self.store.read(|connection| execute(connection, "ATTACH ? AS former", [file.to_string_lossy()]))?;
         let copied = self.store.write(|connection| match setting::<bool>(connection, &mark)? {
             Some(_) => Ok(()),
-            None => copy_log(connection).and_then(|()| put_setting(connection, &mark, &true)),
+            None => {
+                copy_objects(connection, gauge)?;
+                copy_log(connection)?;
+                gauge.pass(1, 1)?;
+                put_setting(connection, &mark, &true)
+            }
         });
         self.store.read(|connection| execute(connection, "DETACH former", []))?;
         copied
     }
+}
+
+/// They are most of a store, so they go a hundredth at a time.
+fn copy_objects(connection: &Connection, gauge: Gauge<'_>) -> Result<()> {
+    let last: i64 = connection.query_row("SELECT coalesce(max(rowid), 0) FROM former.objects", [], |row| row.get(0))?;
+    (0..100).try_for_each(|part| {
+        gauge.pass(part as usize, 100)?;
+        let sql = "INSERT OR IGNORE INTO objects SELECT * FROM former.objects WHERE rowid > ? AND rowid <= ?";
+        execute(connection, sql, [last * part / 100, last * (part + 1) / 100]).map(drop)
+    })
 }
 
 fn copy_log(connection: &Connection) -> Result<()> {
@@ -74,8 +90,7 @@ fn copy_log(connection: &Connection) -> Result<()> {
     };
     let (steps, changes) = (last("steps")?, last("changes")?);
     connection.execute_batch(
-        "INSERT OR IGNORE INTO objects SELECT * FROM former.objects;
-         INSERT OR IGNORE INTO rounds SELECT * FROM former.rounds;
+        "INSERT OR IGNORE INTO rounds SELECT * FROM former.rounds;
          INSERT INTO lineage SELECT * FROM former.lineage",
     )?;
     COPIES.iter().try_for_each(|sql| execute(connection, sql, params![steps, changes]).map(drop))?;

@@ -17,6 +17,8 @@ parameters! {
         pub workspace: String,
         /// Files and folders.
         pub paths: Vec<String>,
+        /// For `calls.cancel` and `progress` notices. What has gone to the trash by then stays there.
+        pub ticket: Option<String>,
     }
 
     pub struct ReadOutside {

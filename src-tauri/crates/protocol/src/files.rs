@@ -34,6 +34,8 @@ parameters! {
         /// As the tool of that name takes them.
         #[ts(type = "unknown")]
         pub arguments: serde_json::Value,
+        /// For `calls.cancel` and `progress` notices.
+        pub ticket: Option<String>,
     }
 
     pub struct FindFiles {

@@ -47,6 +47,8 @@ parameters! {
         pub workspace: String,
         /// Where the project was, as `sessions.moved` gives it.
         pub from: String,
+        /// For `calls.cancel` and `progress` notices.
+        pub ticket: Option<String>,
     }
 
     pub struct StartRound {
@@ -120,6 +122,8 @@ parameters! {
         pub before_round: Option<u32>,
         /// The copy ends with this step of the trajectory, also within a round. For a subagent's step, with the call that began it.
         pub step: Option<String>,
+        /// For `calls.cancel` and `progress` notices.
+        pub ticket: Option<String>,
     }
 
     pub struct ReadOriginal {
@@ -153,6 +157,8 @@ parameters! {
         #[serde(default)]
         #[ts(as = "Option<_>")]
         pub stop_jobs: bool,
+        /// For `calls.cancel` and `progress` notices.
+        pub ticket: Option<String>,
     }
 }
 

@@ -227,15 +227,14 @@ impl<'call> Editor<'call> {
         self.changes.into_values().collect()
     }
 
-    /// For the user's own changes, which are never staged.
-    pub fn finish_watched(self, gauge: Gauge<'_>) -> Result<()> {
-        Ok(self.open.map_or(Ok(()), |(_, step)| step.commit_watched(gauge))?)
+    pub fn finish(self, stage: bool) -> Result<Finished> {
+        self.finish_watched(stage, Gauge::default())
     }
 
-    pub fn finish(self, stage: bool) -> Result<Finished> {
+    pub fn finish_watched(self, stage: bool, gauge: Gauge<'_>) -> Result<Finished> {
         let staging = match self.open {
-            Some((_, step)) if stage => step.commit_staged()?,
-            Some((_, step)) => Ok(step.commit().map(|()| false)?),
+            Some((_, step)) if stage => step.commit_staged(gauge)?,
+            Some((_, step)) => Ok(step.commit_watched(gauge).map(|()| false)?),
             None => Ok(false),
         };
         Ok(Finished {

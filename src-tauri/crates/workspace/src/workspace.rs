@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use belay_history::{History, Rules};
+use belay_history::{Gauge, History, Rules, TreePath};
 use belay_protocol::FileContent;
 
 use crate::Result;
@@ -43,7 +43,7 @@ impl Workspace {
     }
 
     /// As the user's own change. Nothing goes unless all of the paths exist.
-    pub fn trash(&self, given: &[String]) -> Result<()> {
+    pub fn trash(&self, given: &[String], gauge: Gauge<'_>) -> Result<()> {
         let locate = |given: &String| {
             let path = self.paths.resolve(given, Access::Remove)?;
             if path.is_root() {
@@ -54,7 +54,9 @@ impl Workspace {
         let paths = given.iter().map(locate).collect::<Result<Vec<_>>>()?;
         // It must not be taken for the work of a command that is running.
         self.history.note_user_command()?;
-        for path in paths.iter().filter(|path| !paths.iter().any(|other| other != *path && path.is_within(other))) {
+        let is_outermost = |path: &TreePath| !paths.iter().any(|other| other != path && path.is_within(other));
+        for (done, path) in paths.iter().enumerate().filter(|(_, path)| is_outermost(path)) {
+            gauge.pass(done, paths.len())?;
             bin()
                 .delete(path.under(self.paths.root()))
                 .map_err(|error| WorkspaceError::NoTrash { path: path.to_string(), cause: error.to_string() })?;

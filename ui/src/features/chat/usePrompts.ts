@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type CheckpointResult, call, type Steering } from "../../api";
-import { withProgress } from "../../kit/progress";
+import { requestFork } from "../../kit/sessions";
 import { showError } from "../../kit/toast";
 import type { Actions, Revision } from "./actions";
 import { focusComposer, returnToComposer } from "./composer/requests";
@@ -43,9 +43,8 @@ export function usePrompts({ writing, onSessionChange, onRestoreCheckpoint }: Pr
   }
 
   async function fork(id: string, round?: Round): Promise<void> {
-    const copy = await withProgress("Forking the session", () =>
-      call("sessions.fork", { session: id, before_round: round?.number }),
-    );
+    const copy = await requestFork({ session: id, before_round: round?.number });
+    if (!copy) return;
     onSessionChange(copy.id);
     if (round?.origin === "prompt") giveBack(round);
     else focusComposer();

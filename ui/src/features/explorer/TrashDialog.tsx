@@ -15,21 +15,26 @@ interface TrashDialogProps {
 }
 
 export function TrashDialog({ workspace, paths, onTrashed, onCancel }: TrashDialogProps): ReactNode {
-  const { busy, failure, run } = useAttempt(onTrashed);
+  const { busy, failure, run, cancel } = useAttempt(onTrashed);
   const { byPath } = useBuffers();
   const unsaved = [...byPath.values()].some(({ path, dirty }) => dirty && paths.some((one) => isWithin(path, one)));
   const [only] = paths.length === 1 ? paths : [];
-  const trash = (): void => run(() => call("files.trash", { workspace, paths }));
+  const trash = (): void => run((ticket) => call("files.trash", { workspace, paths, ticket }));
+
+  function close(): void {
+    cancel();
+    onCancel();
+  }
 
   return (
     <Dialog
       open
-      onClose={onCancel}
+      onClose={close}
       title={`Move ${only ? baseName(only) : countOf(paths.length, "item")} to the trash?`}
       description={`You can restore ${only ? "it" : "them"} from the system's trash.${unsaved ? " Unsaved text stays in its tab." : ""}`}
       footer={
         <>
-          <Button variant="ghost" onClick={onCancel}>
+          <Button variant="ghost" onClick={close}>
             Cancel
           </Button>
           <Button variant="primary" aria-disabled={busy} onClick={trash} data-autofocus>

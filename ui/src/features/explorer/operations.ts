@@ -2,7 +2,7 @@ import { call, type FolderEntry, toWireError } from "../../api";
 import { flushBuffers } from "../../kit/buffers";
 import { baseName, parentPath } from "../../kit/format";
 import { isWithin } from "../../kit/notices";
-import { withCancel, withProgress } from "../../kit/progress";
+import { withCancel } from "../../kit/progress";
 
 export type Item = Pick<FolderEntry, "path" | "folder">;
 
@@ -32,20 +32,20 @@ export async function createItem(workspace: string, { path, folder }: Item): Pro
   await call("files.operate", { workspace, operation, arguments: values });
 }
 
-export async function moveItem(workspace: string, { path, folder }: Item, to: string): Promise<void> {
+/** False if it is cancelled. */
+export async function moveItem(workspace: string, { path, folder }: Item, to: string): Promise<boolean> {
   await flushBuffers();
   const values = { from: path, to, parents: true, git: false };
+  const move = async (operation: string): Promise<boolean> => {
+    const run = (ticket: string) => call("files.operate", { workspace, operation, arguments: values, ticket });
+    return (await withCancel(`Moving ${baseName(path)}`, run)) !== null;
+  };
   try {
-    const operation = folder ? "move_directory" : "move_file";
-    await withProgress(`Moving ${baseName(path)}`, () =>
-      call("files.operate", { workspace, operation, arguments: values }),
-    );
+    return await move(folder ? "move_directory" : "move_file");
   } catch (thrown) {
     // A link to a folder is listed as one, and moves as a file.
     if (!folder || toWireError(thrown).code !== "not_a_directory") throw thrown;
-    await call("files.operate", { workspace, operation: "move_file", arguments: values }).catch(() =>
-      Promise.reject(thrown),
-    );
+    return move("move_file").catch(() => Promise.reject(thrown));
   }
 }
 

@@ -22,8 +22,8 @@ interface Transfers {
   hold(held: Held | null): void;
   paste(folder: string): void;
   duplicate(items: Item[]): void;
-  /** It rejects with the reason. */
-  move(item: Item, to: string): Promise<void>;
+  /** It rejects with the reason, and gives false if it is cancelled. */
+  move(item: Item, to: string): Promise<boolean>;
   moveInto(items: Item[], folder: string): void;
 }
 
@@ -35,21 +35,23 @@ export function useTransfers(
 ): Transfers {
   const [held, hold] = useState<Held | null>(null);
 
-  async function move(item: Item, to: string, alone = true): Promise<void> {
+  async function move(item: Item, to: string, alone = true): Promise<boolean> {
     // Among several moves, a server would answer for one before it had seen the last.
     const finish = alone && !item.folder ? await onMoving(item.path, to) : undefined;
-    await moveItem(workspace, item, to);
+    if (!(await moveItem(workspace, item, to))) return false;
     onMoved(item.path, to);
     finish?.();
     if (item.folder) moveExpanded(item.path, to);
     reload([item.path, to]);
     reveal(to);
+    return true;
   }
 
   async function moveInto(items: Item[], folder: string): Promise<void> {
     const movable = items.filter((one) => canMove(one, folder));
     for (const item of movable) {
-      await move(item, joinPath(folder, baseName(item.path)), movable.length === 1).catch(showError);
+      const moved = await move(item, joinPath(folder, baseName(item.path)), movable.length === 1).catch(showError);
+      if (moved === false) return;
     }
   }
 

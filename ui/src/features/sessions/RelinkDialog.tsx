@@ -12,17 +12,23 @@ import styles from "./dialogs.module.css";
 
 export function RelinkDialog({ workspace, onClose }: { workspace: string; onClose(): void }): ReactNode {
   const { value: projects, error, reload } = useAnswer("sessions.moved", { workspace });
-  const { busy, failure, run } = useAttempt(onClose);
+  const { busy, failure, run, cancel } = useAttempt(onClose);
 
-  async function relink({ path }: MovedProject): Promise<void> {
-    const { sessions } = await call("sessions.relink", { workspace, from: path });
+  async function relink({ path }: MovedProject, ticket: string): Promise<void> {
+    const { sessions } = await call("sessions.relink", { workspace, from: path, ticket });
     showToast({ message: `Relinked ${countOf(sessions, "session")}`, detail: `From ${path}` });
+  }
+
+  function close(): void {
+    cancel();
+    onClose();
   }
 
   return (
     <Dialog
       open
-      onClose={onClose}
+      onClose={close}
+      footer={busy && <Button onClick={close}>Cancel</Button>}
       title="Relink a moved project"
       description="If this folder was moved or renamed, choose where it used to be. Those sessions become this folder's, and their Undo acts on the files here."
     >
@@ -49,7 +55,7 @@ export function RelinkDialog({ workspace, onClose }: { workspace: string; onClos
                 variant={project.likely ? "primary" : "secondary"}
                 aria-label={`Relink ${project.path}`}
                 disabled={busy}
-                onClick={() => run(() => relink(project))}
+                onClick={() => run((ticket) => relink(project, ticket))}
               >
                 Relink
               </Button>

@@ -1,9 +1,9 @@
 import { GitFork, History } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { call, type Session, type Step } from "../../api";
+import type { Session, Step } from "../../api";
 import { Button } from "../../kit/Button";
 import { useCommands } from "../../kit/commands";
-import { withProgress } from "../../kit/progress";
+import { requestFork } from "../../kit/sessions";
 import { showError, showToast } from "../../kit/toast";
 import { ForkDialog } from "./ForkDialog";
 import type { Axis } from "./replay/axis";
@@ -46,9 +46,8 @@ export function StepActions({ session, axis, player, shown, host }: Props): Reac
     if (!forking) return;
     setForking(null);
     if (withFiles && !(await host.onRestore(session.id, forking.step.id, forking.name))) return;
-    const copy = await withProgress("Forking the session", () =>
-      call("sessions.fork", { session: session.id, step: forking.step.id }),
-    );
+    const copy = await requestFork({ session: session.id, step: forking.step.id });
+    if (!copy) return;
     showToast({ message: `Forked “${session.title}” from ${forking.name}` });
     host.onShowSession(copy.id);
   }

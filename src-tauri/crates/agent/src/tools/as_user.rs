@@ -1,5 +1,6 @@
 //! The eight file operations as the user's own: typed in the chat, or posted to a route.
 
+use belay_history::Gauge;
 use belay_protocol::{Error, ErrorCode};
 use belay_workspace::operations::*;
 use belay_workspace::{Editor, Roots, Writer};
@@ -27,19 +28,19 @@ pub struct Operated {
 }
 
 /// They are staged unless the call says otherwise, and get no licence header.
-pub fn operate_as_user(roots: &Roots, operation: &str, arguments: Value) -> Result<Operated, Error> {
+pub fn operate_as_user(roots: &Roots, operation: &str, arguments: Value, gauge: Gauge<'_>) -> Result<Operated, Error> {
     match operation {
         "show_file" => {
             let (answer, shown) = from_value::<ShowFile>(arguments)?.for_user(roots)?;
             Ok(Operated { answer, shown })
         }
-        "create_file" => write::<CreateFile>(roots, arguments, "Wrote"),
-        "modify_file" => write::<ModifyFile>(roots, arguments, "Modified"),
-        "move_file" => write::<MoveFile>(roots, arguments, "Moved"),
-        "delete_file" => write::<DeleteFile>(roots, arguments, "Deleted"),
-        "create_directory" => write::<CreateDirectory>(roots, arguments, "Created the folder"),
-        "move_directory" => write::<MoveDirectory>(roots, arguments, "Moved the folder"),
-        "delete_directory" => write::<DeleteDirectory>(roots, arguments, "Deleted the folder"),
+        "create_file" => write::<CreateFile>(roots, arguments, gauge, "Wrote"),
+        "modify_file" => write::<ModifyFile>(roots, arguments, gauge, "Modified"),
+        "move_file" => write::<MoveFile>(roots, arguments, gauge, "Moved"),
+        "delete_file" => write::<DeleteFile>(roots, arguments, gauge, "Deleted"),
+        "create_directory" => write::<CreateDirectory>(roots, arguments, gauge, "Created the folder"),
+        "move_directory" => write::<MoveDirectory>(roots, arguments, gauge, "Moved the folder"),
+        "delete_directory" => write::<DeleteDirectory>(roots, arguments, gauge, "Deleted the folder"),
         _ => Err(Error::new(
             ErrorCode::NotFound,
             format!("There is no file operation {operation:?}."),
@@ -48,11 +49,16 @@ pub fn operate_as_user(roots: &Roots, operation: &str, arguments: Value) -> Resu
     }
 }
 
-fn write<T: Operation + Tool>(roots: &Roots, arguments: Value, verb: &str) -> Result<Operated, Error> {
+fn write<T: Operation + Tool>(
+    roots: &Roots,
+    arguments: Value,
+    gauge: Gauge<'_>,
+    verb: &str,
+) -> Result<Operated, Error> {
     let operation: T = from_value(arguments)?;
     let mut editor = Editor::new(roots, Writer::User { action: T::DECLARATION.name });
     let answer = operation.apply(&mut editor)?;
-    let finished = editor.finish(operation.git() != Some(false))?;
+    let finished = editor.finish_watched(operation.git() != Some(false), gauge)?;
     let names: Vec<_> = ["path", "from", "to"].iter().filter_map(|key| answer[key].as_str()).collect();
     let remarks = [
         Some(format!("{verb} {}{}.", names.join(" to "), if finished.staged { ", and staged that" } else { "" })),

@@ -58,8 +58,12 @@ pub fn read_buffer(app: &App, request: AtPath) -> Result<Option<UnsavedText>> {
 
 pub fn operate(app: &App, request: Operate) -> Result<StoredValue> {
     let open = app.workspaces.get(&request.workspace)?;
-    let mut answer =
-        operate_as_user(&Roots::new(open.workspace.clone(), []), &request.operation, request.arguments)?.answer;
+    let roots = Roots::new(open.workspace.clone(), []);
+    let mut answer = app
+        .gauged(request.ticket.as_deref(), |gauge| {
+            operate_as_user(&roots, &request.operation, request.arguments, gauge)
+        })?
+        .answer;
     if let Some(serde_json::Value::String(content)) = answer.get_mut("content") {
         app.masked_values(&open.name).masks()?.hide(content);
     }
@@ -89,7 +93,8 @@ pub fn copy(app: &App, request: CopyEntry) -> Result<Done> {
 }
 
 pub fn trash(app: &App, request: Trash) -> Result<Done> {
-    app.workspaces.get(&request.workspace)?.workspace.trash(&request.paths)?;
+    let workspace = &app.workspaces.get(&request.workspace)?.workspace;
+    app.gauged(request.ticket.as_deref(), |gauge| workspace.trash(&request.paths, gauge))?;
     Ok(Done {})
 }
 
@@ -108,7 +113,7 @@ pub fn apply_edits(app: &App, request: ApplyEdits) -> Result<Done> {
             gauge.between(0, 20).pass(index, request.files.len())?;
             editor.apply_edits(file)?;
         }
-        editor.finish_watched(gauge.between(20, 100))?;
+        editor.finish_watched(false, gauge.between(20, 100))?;
         Ok(Done {})
     })
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use belay_agent::{Conversation, interrupted_call};
+use belay_history::{Gauge, HistoryError};
 use belay_protocol::*;
 use belay_storage::{StorageError, create_private_folder};
 
@@ -12,7 +13,12 @@ use crate::Result;
 use crate::app::App;
 use crate::session_options::SessionOptions;
 
-pub fn fork(app: &Arc<App>, ForkSession { session, before_round, step }: ForkSession) -> Result<Session> {
+pub fn fork(app: &Arc<App>, mut request: ForkSession) -> Result<Session> {
+    app.gauged(request.ticket.take().as_deref(), |gauge| fork_watched(app, request, gauge))
+}
+
+fn fork_watched(app: &Arc<App>, request: ForkSession, gauge: Gauge<'_>) -> Result<Session> {
+    let ForkSession { session, before_round, step, .. } = request;
     let (original, record) = (app.settled(app.own_session(&session)?)?, &app.feed.record);
     if let Some(round) = before_round.filter(|round| !(1..=original.rounds).contains(round)) {
         let message = format!("Session {session} has no round {round}.");
@@ -32,8 +38,16 @@ pub fn fork(app: &Arc<App>, ForkSession { session, before_round, step }: ForkSes
     }
     let title = format!("{} (fork)", original.title.trim_end_matches(" (fork)"));
     let copy = record.create_session(&original.workspace, &title, &original.agent, None)?;
-    link_all(&record.folder_of(&session), &record.folder_of(&copy))?;
-    record.fill_copy(&copy, &session, events)?;
+    let fill = || {
+        link_all(&record.folder_of(&session), &record.folder_of(&copy))?;
+        let count = events.len();
+        let goes_on = |done| gauge.between(20, 100).pass(done, count).is_ok();
+        Ok(record.fill_copy(&copy, &session, events, goes_on)?.then_some(()).ok_or(HistoryError::Cancelled)?)
+    };
+    if let Err(error) = fill() {
+        app.index.delete_session(record, &copy)?;
+        return Err(error);
+    }
     record.change_options(&copy, None, |options: &mut SessionOptions| options.spent_before = 0.0)?;
     app.feed.append(&copy, EventBody::Forked { from: session, title: original.title })?;
     complete(app, app.session(&copy)?)

@@ -61,7 +61,7 @@ pub fn relink(app: &App, request: RelinkSessions) -> Result<Relinked> {
     app.workspaces.close(&project.path);
     let store = app.folders.of_workspace(from);
     app.masked_values(&open.name).add_all(&app.masked_values(&project.path))?;
-    open.workspace.history.adopt(&store)?;
+    app.gauged(request.ticket.as_deref(), |gauge| open.workspace.history.adopt(&store, gauge.between(0, 90)))?;
     open.workspace.buffers.adopt(&store)?;
     app.connections.relink(&project.path, &open.name)?;
     app.queries.relink(&project.path, &open.name)?;

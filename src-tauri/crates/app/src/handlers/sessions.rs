@@ -185,8 +185,7 @@ pub fn original(app: &App, request: ReadOriginal) -> Result<Original> {
 }
 
 pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<CheckpointResult> {
-    let RestoreCheckpoint { session: id, round, revert_files, on_conflict, resolutions, stop_round, stop_jobs } =
-        request;
+    let RestoreCheckpoint { session: id, round, revert_files, stop_round, .. } = request;
     let history = history_of(app, &app.own_session(&id)?.id, Some(round))?;
     let (session, _held) = app.hold_session(&id, stop_round)?;
     let (prompt, attachments) = standing_prompt(app.feed.record.brief_events(&id)?, round).ok_or_else(|| {
@@ -199,9 +198,10 @@ pub fn restore_checkpoint(app: &App, request: RestoreCheckpoint) -> Result<Check
             session: id.clone(),
             round: Some(round),
             include_kept: true,
-            on_conflict,
-            resolutions,
-            stop_jobs,
+            on_conflict: request.on_conflict,
+            resolutions: request.resolutions,
+            stop_jobs: request.stop_jobs,
+            ticket: request.ticket,
             ..Undo::default()
         };
         undo = Some(undo_held(app, &history, &revert)?);

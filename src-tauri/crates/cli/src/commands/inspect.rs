@@ -10,7 +10,7 @@ use crate::signals::Interrupts;
 use crate::transcript::Transcript;
 
 pub async fn fork(client: &Client, session: String, before_round: Option<u32>, step: Option<String>) -> Result<Status> {
-    let copy: Session = client.call("sessions.fork", ForkSession { session, before_round, step }).await?;
+    let copy: Session = client.call("sessions.fork", ForkSession { session, before_round, step, ticket: None }).await?;
     if client.json {
         out_json(&copy);
     } else {

@@ -198,8 +198,9 @@ async fn relink(client: &Client, from: &Path) -> Result<()> {
     let parent = from.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
     let resolved = belay_app::canonical(parent).ok().zip(from.file_name());
     let from = absolute(&resolved.map_or_else(|| from.to_owned(), |(parent, name)| parent.join(name)))?;
-    let relinked: Relinked =
-        client.call("sessions.relink", RelinkSessions { workspace: client.workspace.clone(), from }).await?;
+    let relinked: Relinked = client
+        .call("sessions.relink", RelinkSessions { workspace: client.workspace.clone(), from, ticket: None })
+        .await?;
     tell(client, &relinked, format_args!("Relinked {}.", count_of(relinked.sessions as usize, "session")));
     Ok(())
 }

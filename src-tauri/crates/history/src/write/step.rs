@@ -200,8 +200,8 @@ impl WriteStep<'_> {
     }
 
     /// Also stages what it wrote in git, and says whether git took any of it.
-    pub fn commit_staged(self) -> Result<Result<bool, GitError>> {
-        let step = self.apply(Gauge::default())?;
+    pub fn commit_staged(self, gauge: Gauge<'_>) -> Result<Result<bool, GitError>> {
+        let step = self.apply(gauge)?;
         let root = &self.history.root;
         let is_file =
             |path: &TreePath| self.changes[path].before.object().or(self.changes[path].after.object()).is_some();

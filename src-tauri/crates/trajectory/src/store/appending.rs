@@ -37,7 +37,14 @@ texts.put_back(&mut body);
     }
 
     /// Gives a new session another's options and these events, all or none. An abridged one shares its texts.
-    pub fn fill_copy(&self, copy: &str, original: &str, events: Vec<Event>) -> Result<()> {
+    /// `goes_on` is told how many are done. False if it said no.
+    pub fn fill_copy(
+        &self,
+        copy: &str,
+        original: &str,
+        events: Vec<Event>,
+        goes_on: impl Fn(usize) -> bool,
+    ) -> Result<bool> {
         self.with(|connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let sql =
@@ -47,7 +54,10 @@ texts.put_back(&mut body);
             let insert = "INSERT INTO events (session, round, time, piece, copied, abridged, body)
                           VALUES (?, ?, ?, 0, 1, ?, ?)";
             let share = "INSERT INTO event_texts SELECT ?, slot, text FROM event_texts WHERE sequence = ?";
-            for Event { sequence, round, time, abridged, mut body, .. } in events {
+            for (done, Event { sequence, round, time, abridged, mut body, .. }) in events.into_iter().enumerate() {
+                if !goes_on(done) {
+                    return Ok(false);
+                }
                 let texts = Taken::out_of(&mut body);
                 let values = params![copy, round, time as i64, abridged || !texts.is_empty(), to_json(&body)?];
                 let copied = transaction.prepare_cached(insert)?.insert(values)?;
@@ -57,7 +67,7 @@ texts.put_back(&mut body);
                     texts.store(&transaction, copied)?;
                 }
             }
-            transaction.commit()
+            transaction.commit().map(|()| true)
         })
     }
 }

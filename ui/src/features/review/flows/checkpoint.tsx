@@ -1,5 +1,6 @@
 import { type CheckpointResult, call, type Resolution, toWireError, type UndoReport } from "../../../api";
 import { flushBuffers } from "../../../kit/buffers";
+import { withCancel } from "../../../kit/progress";
 import { showToast } from "../../../kit/toast";
 import { ask, offeringToStop, perform } from "./ask";
 import { type CheckpointChoice, CheckpointDialog, type FilesSince, hasChanges } from "./CheckpointDialog";
@@ -35,7 +36,9 @@ export function restoreCheckpoint(session: string, round: number, resending = fa
     let restored: CheckpointResult | null = null;
     async function restore(resolutions: Resolution[]): Promise<UndoReport | null> {
       const parameters = { ...target, resolutions };
-      const result = await sender((stop_round) => call("sessions.restore_checkpoint", { ...parameters, stop_round }));
+      const result = await sender((stop_round) =>
+        withCancel("Restoring", (ticket) => call("sessions.restore_checkpoint", { ...parameters, stop_round, ticket })),
+      );
       if (result?.restored) restored = result;
       return result?.undo ?? null;
     }

@@ -109,7 +109,7 @@ pub fn run(app: &Arc<App>, RunTyped { workspace, session, text, attachments }: R
             let roots = app.roots(&*folder()?, &options)?;
             let given = arguments::read(operation, rest)?;
             without_secrets = arguments::secret_file(operation, &given).map(|path| format!("{other} {path}"));
-            let shown = operate_as_user(&roots, operation, given)?.shown;
+            let shown = operate_as_user(&roots, operation, given, Default::default())?.shown;
             (shown.clone(), Some(shown))
         }
     };
