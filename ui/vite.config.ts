@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 
 /**
  * The page loads in steps, each with all that it imports and that no earlier one has. A key that is typed meanwhile
@@ -12,8 +12,18 @@ const STEPS = {
   window: /shell[\\/]window\.tsx$/,
 };
 
+/** Every font would be shipped twice, for browsers that cannot run this page anyway. */
+const withoutOlderFonts: Plugin = {
+  name: "without-older-fonts",
+  enforce: "pre",
+  transform: {
+    filter: { id: /@fontsource.*\.css$/ },
+    handler: (text) => text.replace(/, url\([^)]*\.woff\) format\('woff'\)/g, ""),
+  },
+};
+
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), withoutOlderFonts],
   build: {
     target: ["safari16", "chrome110"],
     // The content security policy takes fonts from files only.

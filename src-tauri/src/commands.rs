@@ -79,6 +79,6 @@ pub async fn read_clipboard(handle: tauri::AppHandle) -> Option<String> {
 
 /// Not being async, it runs on the main thread, as GTK demands.
 #[tauri::command]
-pub fn set_caret_blinks(blinks: bool) {
-    crate::platform::set_caret_blinks(blinks);
+pub fn set_caret_blinks(blinks: bool) -> bool {
+    crate::platform::set_caret_blinks(blinks)
 }

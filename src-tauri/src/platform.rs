@@ -9,7 +9,9 @@ static OWN_VARIABLES: OnceLock<Vec<&str>> = OnceLock::new();
 /// JavaScriptCore is tuned for pages that are closed again within minutes. It would compile code that only the start runs,
 /// and let the heap grow to as much as four times what is in use. What runs often is still compiled, by every tier.
 #[cfg(target_os = "linux")]
-const ENGINE_OPTIONS: [(&str, &str); 8] = [
+const ENGINE_OPTIONS: [(&str, &str); 9] = [
+    // Each notice comes as a script of its own, which is never run again.
+    ("JSC_useCodeCache", "0"),
     ("JSC_thresholdForJITAfterWarmUp", "5000"),
     ("JSC_thresholdForJITSoon", "1000"),
     ("JSC_thresholdForOptimizeAfterWarmUp", "20000"),
@@ -67,33 +69,25 @@ pub async fn clipboard_text(_: &tauri::AppHandle) -> Option<String> {
 }
 
 /// WebKitGTK runs its caret's timer in any focused text, even where the editor draws a cursor of its own, and that is most of
-/// what an idle window does. With blinking turned off it shows the caret, but does more. With a very long blink it does
-/// nothing, but leaves the caret as it was, which may be hidden. So the one follows the other.
+/// what an idle window does. With blinking turned off it does even more, and with a very long blink nothing.
+/// False on a system where this has no effect.
 #[cfg(target_os = "linux")]
-pub fn set_caret_blinks(blinks: bool) {
-    use std::sync::atomic::{AtomicU32, Ordering};
-
+pub fn set_caret_blinks(blinks: bool) -> bool {
     use gtk::prelude::GtkSettingsExt;
     const DAY_IN_MILLISECONDS: i32 = 86_400_000;
-    static CALLS: AtomicU32 = AtomicU32::new(0);
 
-    let call = CALLS.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
-    let Some(settings) = gtk::Settings::default() else { return };
-    settings.reset_property("gtk-cursor-blink-time");
-    settings.reset_property("gtk-cursor-blink");
+    let Some(settings) = gtk::Settings::default() else { return false };
     if blinks {
-        return;
+        settings.reset_property("gtk-cursor-blink-time");
+        settings.reset_property("gtk-cursor-blink");
+    } else {
+        settings.set_gtk_cursor_blink_time(DAY_IN_MILLISECONDS);
+        settings.set_gtk_cursor_blink(true);
     }
-    settings.set_gtk_cursor_blink(false);
-    let one_blink = std::time::Duration::from_millis(settings.gtk_cursor_blink_time().unsigned_abs().into());
-    // A busy page may be late with its timer.
-    gtk::glib::timeout_add_local_once(2 * one_blink, move || {
-        if CALLS.load(Ordering::Relaxed) == call {
-            settings.set_gtk_cursor_blink_time(DAY_IN_MILLISECONDS);
-            settings.set_gtk_cursor_blink(true);
-        }
-    });
+    true
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn set_caret_blinks(_: bool) {}
+pub fn set_caret_blinks(_: bool) -> bool {
+    false
+}

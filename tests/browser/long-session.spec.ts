@@ -158,6 +158,48 @@ test("earlier rounds and large results load on demand, and move nothing", async 
   await expect(callLine(page, "Created first.txt")).toBeInViewport();
 });
 
+test("a chat at its end lets go of its earlier rounds, and one that is being read does not", async ({
+  page,
+  world,
+  model,
+  open,
+}) => {
+  world.write({ "a.txt": "a\n" });
+  await runRounds(world, [[reads(60)]]);
+  const server = await open();
+  await showSession(page);
+  const earlier = conversation(page).getByText("Loading earlier rounds…");
+  const { workspace } = world;
+  const session = (await server.call("sessions.list", { workspace }))[0]?.id;
+  async function round(prompt: string, ...steps: Step[]): Promise<void> {
+    model.script(...steps, say(`${prompt} is over.`));
+    await server.call("rounds.start", { workspace, session, prompt });
+    await expect.poll(async () => (await server.call("sessions.list", { workspace }))[0]?.running).toBe(false);
+  }
+  await round("Second", reads(210));
+  await expectEnd(page, "Second is over.");
+
+  await expect(async () => {
+    await conversation(page).evaluate((element) => element.scrollTo(0, 0));
+    await expect(conversation(page).getByText("Prompt 1")).toBeInViewport({ timeout: 1000 });
+  }).toPass();
+  await round("Third");
+  await expect(conversation(page).getByText("Prompt 1")).toBeInViewport();
+  await button(chat(page), "Jump to latest").click();
+  await expectEnd(page, "Third is over.");
+  await expect(earlier).toHaveCount(0);
+
+  await round("Fourth");
+  await expect(earlier).toHaveCount(1);
+  await expectEnd(page, "Fourth is over.");
+  await round("Fifth", reads(30));
+  await expectEnd(page, "Fifth is over.");
+  await expect(async () => {
+    await conversation(page).evaluate((element) => element.scrollTo(0, 0));
+    await expect(conversation(page).getByText("Prompt 1")).toBeInViewport({ timeout: 1000 });
+  }).toPass();
+});
+
 test("a replay shows the chat as it was, with nothing to press but the way back", async ({
   page,
   world,

@@ -105,8 +105,8 @@ export async function setZoom(percent: number): Promise<void> {
 }
 
 /** WebKitGTK's caret never stops blinking by itself, which costs processor time. A failure to stop it is no error. */
-export async function setCaretBlinks(blinks: boolean): Promise<void> {
-  await (await transport()).setCaretBlinks?.(blinks).catch(() => {});
+export async function setCaretBlinks(blinks: boolean): Promise<boolean> {
+  return (await (await transport()).setCaretBlinks?.(blinks).catch(() => false)) ?? false;
 }
 
 /** Shows a notification outside the window. A system that has none, or forbids them, is no error. */

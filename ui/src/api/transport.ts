@@ -48,7 +48,8 @@ export interface Transport {
   notify(notification: SystemNotification): Promise<void>;
   /** A browser has a zoom of its own. */
   setZoom?: (percent: number) => Promise<void>;
-  setCaretBlinks?: (blinks: boolean) => Promise<void>;
+  /** One that stops stays as it was, which may be hidden. False on a system where this has no effect. */
+  setCaretBlinks?: (blinks: boolean) => Promise<boolean>;
   /** Null where the page can ask `navigator.clipboard`, which WebKitGTK refuses. */
   readClipboard?: () => Promise<string | null>;
   /** The files of the latest drop, of which WebKitGTK tells the page only one. */

@@ -63,11 +63,11 @@ function firstSettings(): Promise<void> {
 async function drawInSteps(): Promise<void> {
   const drawing = new AbortController();
   const [settings, screen] = [firstSettings(), openFirstScreen()];
-  const text = Promise.all([import("./firstText"), loadFont("JetBrains Mono Variable"), settings, screen])
+  const text = Promise.all([import("./firstText"), loadFont("JetBrains Mono"), settings, screen])
     .then(([{ showFirstText }]) => showFirstText(drawing.signal))
     .catch(showError);
   await Promise.race([text, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-  const [{ drawWindow }] = await Promise.all([import("./window"), loadFont("Inter Variable")]);
+  const [{ drawWindow }] = await Promise.all([import("./window"), loadFont("Inter")]);
   drawing.abort();
   drawWindow();
 }

@@ -6,11 +6,11 @@ import { createElement } from "react";
 import { createRoot } from "react-dom/client";
 import { showEditor } from "../page/editor";
 
-const style = { position: "fixed", top: 0, right: 0, font: '13px "Inter Variable"' };
+const style = { position: "fixed", top: 0, right: 0, font: '13px "Inter"' };
 createRoot(document.body.appendChild(document.createElement("div"))).render(createElement("p", { style }, "Bare"));
 
 showEditor([
   (await LanguageDescription.matchLanguageName(languages, "TypeScript")?.load()) ?? [],
   syntaxHighlighting(defaultHighlightStyle),
-  EditorView.theme({ ".cm-scroller": { font: '12px / 19px "JetBrains Mono Variable"' } }),
+  EditorView.theme({ ".cm-scroller": { font: '12px / 19px "JetBrains Mono"' } }),
 ]);

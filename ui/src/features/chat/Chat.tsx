@@ -101,7 +101,7 @@ function ChatContent(props: ChatProps): ReactNode {
   const running = transcript && runningRound(transcript);
   const pending = running && firstPending(running);
   const measured = transcript && latestWith(transcript, "context");
-  const checklist = shown && latestWith(shown, "checklist")?.checklist;
+  const checklist = (shown && latestWith(shown, "checklist")?.checklist) ?? (earlier && !replay && followed.checklist);
   const prompts = useMemo(() => (transcript ? promptsOf(transcript) : []), [transcript]);
   usePublishedConversation(writing, running?.number ?? null, props.onReveal);
 
@@ -213,6 +213,7 @@ function ChatContent(props: ChatProps): ReactNode {
               session={session}
               transcript={shown}
               earlier={earlier}
+              onUnread={followed.shorten}
               moment={moment}
               asking={replay ? null : (pending?.request ?? null)}
             />

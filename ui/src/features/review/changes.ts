@@ -98,7 +98,7 @@ function touches(changed: readonly string[], files: readonly { path: string }[])
 
 /** Sources outlive their views, so that a card that scrolls back in has its height at once. */
 const sources = new Map<string, Source>();
-const mostSources = 200;
+const mostSources = 60;
 
 onNotice((notice) => {
   for (const source of sources.values()) if (source.concerns(notice)) source.outdate();

@@ -5,6 +5,7 @@ import {
   type Ref,
   useCallback,
   useEffect,
+  useEffectEvent,
   useImperativeHandle,
   useLayoutEffect,
   useMemo,
@@ -15,7 +16,7 @@ import type { ApprovalRequest } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { showWireError } from "../../../kit/toast";
 import { InFolder } from "../InFolder";
-import type { Transcript } from "../transcript/transcript";
+import { latestRound, type Transcript } from "../transcript/transcript";
 import type { Earlier } from "../transcript/useSession";
 import styles from "./Conversation.module.css";
 import { EarlierLine } from "./EarlierLine";
@@ -34,6 +35,8 @@ export interface ConversationProps {
   session: string | null;
   transcript: Transcript;
   earlier: Earlier | null;
+  /** A round has begun, and the user is at the end: nobody is reading the earlier ones. */
+  onUnread(): void;
   /** Where a replay stands. Null in the present. */
   moment: number | null;
   /** What waits for the user. */
@@ -41,7 +44,8 @@ export interface ConversationProps {
   ref: Ref<ConversationHandle>;
 }
 
-export function Conversation({ session, transcript, earlier, moment, asking, ref }: ConversationProps): ReactNode {
+export function Conversation(props: ConversationProps): ReactNode {
+  const { session, transcript, earlier, moment, asking, ref } = props;
   const scroller = useRef<HTMLElement>(null);
   const [toggles, setToggles] = useState<Toggles>(new Map());
   const past = moment !== null;
@@ -66,6 +70,8 @@ export function Conversation({ session, transcript, earlier, moment, asking, ref
   );
 
   const { away, following, jump, stay } = useFollowEnd(scroller);
+  const firstKey = rows[0]?.key;
+  const drawnFirstKey = useRef(firstKey);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -75,12 +81,26 @@ export function Conversation({ session, transcript, earlier, moment, asking, ref
     rangeExtractor,
     overscan: 8,
     paddingEnd: 12,
-    // The row that is being read stays where it is when an earlier page comes. Following the end is not left to it.
-    anchorTo: following.current ? "start" : "end",
+    // The row that is being read stays where it is when earlier ones come or go. Following the end is not left to it.
+    anchorTo: following.current && firstKey === drawnFirstKey.current ? "start" : "end",
     scrollEndThreshold: Number.NEGATIVE_INFINITY,
   });
 
   useLayoutEffect(jump, [jump, moment]);
+  useLayoutEffect(() => {
+    if (firstKey === drawnFirstKey.current) return;
+    drawnFirstKey.current = firstKey;
+    if (following.current) jump();
+    const keys = new Set<unknown>(rows.map(({ key }) => key));
+    for (const key of virtualizer.itemSizeCache.keys()) if (!keys.has(key)) virtualizer.itemSizeCache.delete(key);
+  });
+  const isInUse = focused >= 0 || selectionStart >= 0;
+  const onRound = useEffectEvent(() => following.current && !past && !isInUse && props.onUnread());
+  const latest = latestRound(transcript)?.number;
+  const openedAt = useRef(latest);
+  useEffect(() => {
+    if (latest !== openedAt.current) onRound();
+  }, [latest]);
   useImperativeHandle(ref, () => ({
     jumpToEnd: jump,
     showRow: (key) => virtualizer.scrollToIndex(rows.findLastIndex((row) => row.key === key)),

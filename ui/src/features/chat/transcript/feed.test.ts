@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ApiError } from "../../../api";
-import { end, piece, record, reply, restore, start } from "./events.test-support";
+import { end, piece, record, reply, restore, result, start } from "./events.test-support";
 import { followSession } from "./feed";
 import { pastAt } from "./log";
 import { applyEvents } from "./reduce";
@@ -140,6 +140,30 @@ test("a failed page can be asked for again, and a reload that overlaps it loses 
   await answer(3, from(3));
   expect(states.at(-1).transcript).toEqual(applyEvents(emptyTranscript, from(2)));
   expect(states.at(-1).earlier).toEqual({ before: 2, error: null });
+});
+
+test("a long session is cut back to whole rounds, keeps its checklist, and can be loaded again", async () => {
+  const todos = [{ content: "Tidy up", status: "pending" }];
+  const listing = [start("List"), reply("", "call"), result("call", "done", { todos }), end()];
+  const all = record(...listing, ...Array.from({ length: 200 }, (_, index) => round(index + 2)).flat());
+  const { feed, publish, answer, loads, states } = follow();
+  await answer(0, all.slice(0, 450));
+  feed.shorten();
+  expect(states).toHaveLength(1);
+
+  publish(...all.slice(450));
+  feed.shorten();
+  const { transcript, log, earlier, checklist } = states.at(-1);
+  const rest = all.filter((event) => event.round >= earlier.before);
+  expect(log).toEqual(rest);
+  expect(log).toHaveLength(402);
+  expect(transcript).toEqual(applyEvents(emptyTranscript, rest));
+  expect(checklist.todos).toEqual(todos);
+
+  feed.loadEarlier();
+  expect(loads.at(-1).part.before_round).toBe(earlier.before);
+  await answer(loads.length - 1, all.slice(0, -rest.length));
+  expect(states.at(-1)).toMatchObject({ transcript: applyEvents(emptyTranscript, all), earlier: null });
 });
 
 test("the past is the same from whichever moment it is reached", () => {

@@ -9,10 +9,12 @@ import {
 } from "../../../api";
 import { extendLog, type Log } from "./log";
 import { applyEvents, interrupt } from "./reduce";
-import { emptyTranscript, isTransient, type Transcript } from "./transcript";
+import { type Checklist, emptyTranscript, isTransient, latestWith, type Transcript } from "./transcript";
 
 /** About how many events are read at a time. */
 const PAGE = 400;
+/** With this many, the log is worth cutting back to a page. */
+const LONG = 1.25 * PAGE;
 
 export interface FeedState {
   /** Null until the first load is back. */
@@ -23,9 +25,18 @@ export interface FeedState {
   log: Log;
   /** The rounds before this one are not loaded, and this is why the latest try failed. Null once all are. */
   earlier: { before: number; error: WireError | null } | null;
+  /** The latest checklist when rounds were last let go, as it may have been in one of them. */
+  checklist: Checklist | null;
 }
 
-export const UNLOADED: FeedState = { transcript: null, session: null, error: null, log: [], earlier: null };
+export const UNLOADED: FeedState = {
+  transcript: null,
+  session: null,
+  error: null,
+  log: [],
+  earlier: null,
+  checklist: null,
+};
 
 export interface FeedSource {
   load(part: Pick<ReadEvents, "after" | "before_round" | "latest">): Promise<SessionEvents>;
@@ -38,6 +49,8 @@ export interface Feed {
   reload(): void;
   /** Loads one more page, or all the pages down to a round. */
   loadEarlier(round?: number): void;
+  /** Lets go of all but the last page, so that a long session costs no more than one that was just opened. */
+  shorten(): void;
   close(): void;
 }
 
@@ -133,6 +146,16 @@ export function followSession(session: string, source: FeedSource, publish: (sta
     show({ earlier });
   }
 
+  function shorten(): void {
+    if (closed || loading || sought !== null || log.length < LONG) return;
+    const first = log.findLastIndex(({ type }, index) => type === "round_start" && index <= log.length - PAGE);
+    const before = log[first]?.round;
+    if (before === undefined || !log.slice(0, first).some(({ type }) => type === "round_start")) return;
+    const checklist = latestWith(recorded, "checklist")?.checklist ?? state.checklist;
+    rebuild(log.slice(first));
+    show({ earlier: { before, error: null }, checklist });
+  }
+
   /** Reads the session's title and setup again, without its events. */
   async function describe(): Promise<void> {
     const attempt = Symbol();
@@ -172,6 +195,7 @@ export function followSession(session: string, source: FeedSource, publish: (sta
   return {
     reload: () => void load(),
     loadEarlier: (round) => void loadEarlier(round),
+    shorten,
     close() {
       closed = true;
       stopListening();

@@ -22,6 +22,7 @@ export interface Earlier {
 export interface FollowedSession extends Omit<FeedState, "earlier"> {
   earlier: Earlier | null;
   reload(): void;
+  shorten(): void;
 }
 
 export function useSession(session: string | null): FollowedSession {
@@ -51,9 +52,10 @@ export function useSession(session: string | null): FollowedSession {
 
   const state = session === null ? NO_SESSION : latest?.session === session ? latest.state : UNLOADED;
   const reload = useCallback(() => feed.current?.reload(), []);
+  const shorten = useCallback(() => feed.current?.shorten(), []);
   const earlier = useMemo(
     () => state.earlier && { ...state.earlier, load: (round?: number) => feed.current?.loadEarlier(round) },
     [state.earlier],
   );
-  return { ...state, earlier, reload };
+  return { ...state, earlier, reload, shorten };
 }

@@ -18,7 +18,8 @@ const SMALLEST_ROOM = 20;
 
 /** A screen measures its cells once, so the font has to be there first. */
 export async function loadScreenFont(): Promise<void> {
-  await document.fonts.load(`${FONT_SIZE}px ${token("font-mono")}`).catch(() => []);
+  const load = (weight: string) => document.fonts.load(`${weight} ${FONT_SIZE}px ${token("font-mono")}`);
+  await Promise.allSettled(["normal", "bold"].map(load));
 }
 
 /** An xterm.js screen that fills its parent, follows the theme, and links the files and addresses on it. */
