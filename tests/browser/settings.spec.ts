@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { edit, expect, expectAccessible, test } from "../support";
-import { button, runCommand } from "./reviewing";
+import { button, composer, runCommand } from "./reviewing";
 import { openSettings } from "./setting";
 
 test("the theme and the limits are saved, a bad number is not, and the page is remembered", async ({ page, open }) => {
@@ -138,5 +138,6 @@ test("a malformed settings file is mended from its banner, and only a readable t
   await editing.getByRole("button", { name: "Save" }).click();
   await expect(banner).toBeHidden();
   await expect(editing).toBeHidden();
+  await expect(composer(page)).toBeFocused();
   expect(readFileSync(file, "utf8")).toBe('# A note\r\ntheme = "system"\r\nnotifications = false\r\n');
 });

@@ -9,6 +9,8 @@ import { giveFocusBack } from "./giveFocusBack";
 export interface DialogProps {
   open: boolean;
   onClose(): void;
+  /** It has closed, and what had the focus before is gone. */
+  onFocusLost?: (() => void) | undefined;
   title: string;
   description?: ReactNode;
   wide?: boolean;
@@ -19,7 +21,8 @@ export interface DialogProps {
 }
 
 /** Focus goes to the element with `data-autofocus`, else to the dialog, and returns to where it was. */
-export function Dialog({ open, onClose, title, description, wide, tall, footer, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { open, onClose, title, description, wide, tall, footer, children } = props;
   const content = useRef<HTMLDivElement>(null);
   const opener = useRef<Element | null>(null);
 
@@ -34,6 +37,7 @@ export function Dialog({ open, onClose, title, description, wide, tall, footer, 
   function returnFocus(event: Event): void {
     event.preventDefault();
     if (document.activeElement === document.body) giveFocusBack(opener.current);
+    if (document.activeElement === document.body) props.onFocusLost?.();
   }
 
   return (

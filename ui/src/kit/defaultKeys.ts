@@ -147,9 +147,9 @@ const BY_PLACE = {
     "explorer.trash": ["Explorer: Move to Trash…", REMOVE],
   },
   Search: {
-    "search.matchCase": ["Search: Match case", `${OPTION}+C`],
-    "search.wholeWord": ["Search: Whole word", `${OPTION}+W`],
-    "search.regex": ["Search: Regular expression", `${OPTION}+R`],
+    "search.matchCase": ["Search: Match Case", `${OPTION}+C`],
+    "search.wholeWord": ["Search: Whole Word", `${OPTION}+W`],
+    "search.regex": ["Search: Regular Expression", `${OPTION}+R`],
     "search.replace": ["Search: Replace Result", "Shift+Enter"],
     "search.replaceAll": ["Search: Replace All…", "Mod+Alt+Enter"],
     "search.dismiss": ["Search: Dismiss Result", REMOVE],

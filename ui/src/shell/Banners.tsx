@@ -1,5 +1,6 @@
 import { FileWarning, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
+import { offerFocusToComposer } from "../features/chat";
 import { EditFileButton, reloadSettings, useSettings } from "../features/settings";
 import { Banner } from "../kit/Banner";
 import { Button } from "../kit/Button";
@@ -36,7 +37,7 @@ export function Banners(): ReactNode {
   return (
     <Banner icon={FileWarning} tone="error" title={error.message} detail={error.hint}>
       <Button onClick={reloadSettings}>Read it again</Button>
-      <EditFileButton />
+      <EditFileButton onFocusLost={offerFocusToComposer} />
     </Banner>
   );
 }

@@ -38,7 +38,7 @@ export function SearchView({ workspace, shown }: { workspace: string; shown: boo
   const commands: Command[] = [
     ...TOGGLES.map(({ key, label }) => ({
       id: `search.${key}`,
-      title: `Search: ${label} (${form[key] ? "on" : "off"})`,
+      title: `Search: ${label.replace(/ ./g, (start) => start.toUpperCase())} (${form[key] ? "on" : "off"})`,
       run: () => changeForm({ [key]: !form[key] }),
     })),
     ...(form.query ? [{ id: "search.again", title: "Search: Search Again", run: () => search.restart() }] : []),

@@ -5,7 +5,6 @@ import { formatKeys } from "../../kit/keys";
 import { Segmented } from "../../kit/Segmented";
 import { showError } from "../../kit/toast";
 import { FONT_SIZES, ZOOMS } from "./EditorSettingsHost";
-import { ThemeRow } from "./GeneralPage";
 import { NumberRow, Row, Section, SwitchRow, TextRow } from "./rows";
 import { saveSettings } from "./store";
 
@@ -27,7 +26,6 @@ export function EditorPage({ settings }: { settings: Settings }): ReactNode {
   return (
     <>
       <Section title="Appearance">
-        <ThemeRow theme={settings.theme} />
         <TextRow
           label="Font"
           help="The name of an installed font, or several with commas between them."

@@ -11,7 +11,7 @@ const THEMES: { value: Theme; label: string }[] = [
   { value: "light", label: "Light" },
 ];
 
-export function ThemeRow({ theme }: { theme: Theme }): ReactNode {
+function ThemeRow({ theme }: { theme: Theme }): ReactNode {
   return (
     <Row label="Theme" help="System follows your desktop." selfNamed>
       {() => (

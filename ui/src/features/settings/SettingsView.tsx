@@ -13,7 +13,7 @@ import {
   Shield,
   SlidersHorizontal,
 } from "lucide-react";
-import { type ComponentType, type ReactNode, useLayoutEffect } from "react";
+import { type ComponentType, type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Settings } from "../../api";
 import { ErrorState, Loading } from "../../kit/states";
 import { useStored } from "../../kit/stored";
@@ -79,6 +79,7 @@ export interface SettingsViewProps extends Omit<PageProps, "settings"> {
 export function SettingsView({ reveal, ...props }: SettingsViewProps): ReactNode {
   const { settings, failure } = useSettings();
   const [section, setSection] = useStored<string>(PAGE_KEY, "model");
+  const pageElement = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
     if (reveal) setSection(reveal.section);
@@ -88,7 +89,7 @@ export function SettingsView({ reveal, ...props }: SettingsViewProps): ReactNode
   if (settings.error) {
     return (
       <ErrorState error={settings.error} onRetry={reloadSettings}>
-        <EditFileButton />
+        <EditFileButton onFocusLost={() => pageElement.current?.focus()} />
       </ErrorState>
     );
   }
@@ -105,7 +106,7 @@ export function SettingsView({ reveal, ...props }: SettingsViewProps): ReactNode
           ))}
         </nav>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: A page may have no control by which keys could scroll it. */}
-        <div key={shown.title} className={styles.page} tabIndex={0}>
+        <div key={shown.title} ref={pageElement} className={styles.page} tabIndex={0}>
           <div className={styles.column}>
             <h2 className={styles.title}>{shown.title}</h2>
             <shown.Page {...props} settings={settings} />

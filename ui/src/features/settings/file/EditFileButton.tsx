@@ -6,8 +6,8 @@ import { useSettings } from "../store";
 
 const FileDialog = onDemand(async () => (await import("./FileDialog")).FileDialog, null);
 
-/** Goes beside the error of a `config.toml` that cannot be read. */
-export function EditFileButton(): ReactNode {
+/** Goes beside the error of a `config.toml` that cannot be read. It goes with the error, so the focus needs a new place. */
+export function EditFileButton({ onFocusLost }: { onFocusLost(): void }): ReactNode {
   const { settings } = useSettings();
   const [editing, setEditing] = useState(false);
   const fault = settings?.error?.code === "bad_settings" ? settings.error : null;
@@ -18,7 +18,9 @@ export function EditFileButton(): ReactNode {
       <Button variant="primary" onClick={() => setEditing(true)}>
         Edit the file
       </Button>
-      {editing && <FileDialog path={settings.file} fault={fault} onClose={() => setEditing(false)} />}
+      {editing && (
+        <FileDialog path={settings.file} fault={fault} onClose={() => setEditing(false)} onFocusLost={onFocusLost} />
+      )}
     </>
   );
 }

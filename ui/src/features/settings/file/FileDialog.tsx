@@ -12,10 +12,11 @@ interface FileDialogProps {
   path: string;
   fault: WireError;
   onClose(): void;
+  onFocusLost(): void;
 }
 
 /** It is no tab, as the first screen has none, and it saves only a text that Belay can read. */
-export function FileDialog({ path, fault, onClose }: FileDialogProps): ReactNode {
+export function FileDialog({ path, fault, onClose, onFocusLost }: FileDialogProps): ReactNode {
   const [was, setWas] = useState<string | null>();
   const [failure, setFailure] = useState(fault);
   const edited = useRef<string | null>(null);
@@ -59,7 +60,7 @@ export function FileDialog({ path, fault, onClose }: FileDialogProps): ReactNode
     </>
   );
   return (
-    <Dialog open wide title="Edit config.toml" footer={footer} onClose={onClose}>
+    <Dialog open wide title="Edit config.toml" footer={footer} onClose={onClose} onFocusLost={onFocusLost}>
       {was === undefined && <Loading />}
       {was === null && <p>It cannot be opened as text.</p>}
       {typeof was === "string" && (

@@ -49,6 +49,8 @@ export function FileText({ initial, fault, onChange, onSave }: FileTextProps): R
         highlightSpecialChars(),
         syntaxHighlighting(highlighter),
         editorTheme,
+        // The room that a tab has below its last line would make a short file scroll.
+        EditorView.theme({ ".cm-scroller .cm-content": { paddingBottom: "8px" } }),
       ],
     });
     loadLanguageByName("toml").then(
