@@ -25,13 +25,13 @@ const PLAIN = /^data\/(signal\/record|.*\.(log|gguf))$/;
 /** In this order, as a check may change what the later ones see. Each names the files that it reads. */
 const CHECKS: [files: string, check: (opened: Opened) => Promise<void>][] = [
   ["data/config\\.toml", readSettings],
-  ["data/record\\.db(-wal|-shm)?", readRecord],
+  ["data/record\\.db", readRecord],
   ["data/search\\.db", searchRecord],
   ["data/sessions/\\w+/originals-\\d+/.+", readOriginals],
   ["data/(connections\\.json|queries\\.db)", readDatabases],
   ["data/models/.+/download\\.json", listDownloads],
   ["data/sign-ins/.+\\.json", useSignIn],
-  [`${PROJECT}/(trust|window|buffers/\\w+)\\.json`, readEditorState],
+  [`${PROJECT}/((trust|window|buffers/\\w+)\\.json|buffers/[\\w.]+\\.base)`, readEditorState],
   [`${PROJECT}/map\\.db`, askMap],
   [`${PROJECT}/(sharing|worktrees)\\.json|project/\\.orgtrack/traces/.+`, readLineage],
   [`${PROJECT}/history\\.db`, undoAndRedo],
@@ -45,7 +45,7 @@ for (const archive of readdirSync(releases)) {
     const isStore = (path: string) =>
       /^(data|project\/\.orgtrack)\//.test(path) && !PLAIN.test(path) && statSync(world.path(`../${path}`)).size > 0;
     const stores = filesOf(world.folder).filter(isStore);
-    const patterns = CHECKS.map(([files]) => new RegExp(`^(${files})$`));
+    const patterns = CHECKS.map(([files]) => new RegExp(`^(${files})(-wal|-shm)?$`));
     const unread = stores.filter((path) => !patterns.some((pattern) => pattern.test(path)));
     expect(unread, "stores that no check reads").toEqual([]);
 
@@ -86,6 +86,7 @@ async function moveIn(world: World): Promise<Opened> {
     for (const name of names) {
       const source = old.find((path) => existsSync(join(path, name))) ?? "";
       cpSync(join(source, name), join(made, name));
+      if (existsSync(join(source, `${name}-wal`))) cpSync(join(source, `${name}-wal`), join(made, `${name}-wal`));
     }
   };
   await carryOver(workspace, ["trust.json", "window.json", "sharing.json", "map.db"]);
@@ -168,6 +169,12 @@ async function readEditorState({ server, workspace }: Opened) {
   expect(await server.call("workspace.state", { workspace })).toEqual({ sample: { tabs: ["shop.py"] } });
   const file = await server.call("files.read", { workspace, path: "run.sh" });
   expect(file).toMatchObject({ text: "echo ready\n", unsaved: { text: "echo unsaved\n" } });
+  // The text that it was typed over is given once the file has moved on.
+  writeFileSync(join(workspace, "run.sh"), "echo changed\n");
+  expect(await server.call("files.read", { workspace, path: "run.sh" })).toMatchObject({
+    unsaved: { base: "echo ready\n" },
+  });
+  writeFileSync(join(workspace, "run.sh"), "echo ready\n");
 }
 
 async function askMap({ server, workspace }: Opened) {
