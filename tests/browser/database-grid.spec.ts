@@ -283,7 +283,7 @@ test("on a server, a slow load is cancelled, and edits outlive a session and a r
   await page.keyboard.type("12345678901234567890.123456789\n");
 
   await where(page, "pg_sleep(600) is null");
-  await expect.poll(async () => String(await postgres.running())).toContain("pg_sleep");
+  await expect.poll(async () => String(await postgres.running())).toContain("pg_sleep(");
   await button(page, "Cancel").click();
   await expect(page.getByRole("alert")).toContainText("cancelled");
   await expect.poll(() => postgres.running()).toEqual([]);

@@ -178,7 +178,7 @@ test("a query tab runs what is marked, and keeps its text and transaction throug
   });
 
   await test.step("Cancel reaches the server, and a lost transaction is told of", async () => {
-    const sleeping = async () => (await postgres.running()).some((sql) => sql.includes("pg_sleep"));
+    const sleeping = async () => (await postgres.running()).some((sql) => sql.includes("pg_sleep("));
     await runSql(page, "select pg_sleep(600)");
     await expect.poll(sleeping).toBe(true);
     await button(page, "Cancel").click();

@@ -180,7 +180,8 @@ test("Neon's kind verifies the server and names it by SNI, also to cancel", asyn
   const neon = { kind: "neon", host: "localhost", port: proxy.port, tls: undefined } as const;
   const client = await Client.open(world, postgres, { ...neon, root_certificate: authority.certificate });
   const running = client.run("SELECT pg_sleep(600)", { ticket: "slow" });
-  await expect.poll(async () => (await postgres.running()).join(), { intervals: [30] }).toContain("pg_sleep");
+  // The name alone is also in the question that Belay first asks the catalog about it.
+  await expect.poll(async () => (await postgres.running()).join(), { intervals: [30] }).toContain("pg_sleep(");
   expect(proxy.names).toEqual(["localhost"]);
   await client.server.call("db.cancel", { ticket: "slow" });
   expect((await running).results[0]?.error?.code).toBe("cancelled");
