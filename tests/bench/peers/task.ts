@@ -30,13 +30,13 @@ interface Planned {
   files: Files;
 }
 
-type Files = Record<"counter.txt" | "journal.txt", string>;
+type Files = Record<"counter.txt" | "log.txt", string>;
 
 const PATIENCE_MS = 600_000;
 const line = (count: number): string => `count = ${count};`;
 const filesAt = (count: number, entries: number): Files => ({
   "counter.txt": `${line(count)}\n`,
-  "journal.txt": Array.from({ length: entries }, (_, entry) => `entry ${entry}\n`).join(""),
+  "log.txt": Array.from({ length: entries }, (_, entry) => `entry ${entry}\n`).join(""),
 });
 export const FIRST_FILES: Files = filesAt(0, 0);
 
@@ -56,7 +56,7 @@ function plan(turns: number): Planned[] {
     },
     {
       kind: "write",
-      action: { command: `echo entry ${count} >> journal.txt && tail -n 1 journal.txt` },
+      action: { command: `echo entry ${count} >> log.txt && tail -n 1 log.txt` },
       printed: `entry ${count}`,
       files: filesAt(count + 1, count + 1),
     },
