@@ -1,3 +1,4 @@
+import type { Page } from "@playwright/test";
 import { edit, expect, expectAccessible } from "../support";
 import { holdUntilCancelled, interceptAnswers } from "../support/delays";
 import { button, card, composer, dialog, test, toasts } from "./reviewing";
@@ -87,19 +88,45 @@ test("a slow move can be cancelled, and its tab keeps its name", async ({ page, 
   await expect(page.getByRole("tab", { name: "a.txt" })).toBeVisible();
 });
 
-test("the trash dialog's Cancel also stops what it has begun", async ({ page, world, open }) => {
+test.describe("the trash dialog's Cancel", () => {
   test.skip(process.platform !== "linux", "Elsewhere, the trash is not in the scratch home.");
-  await holdUntilCancelled(page, "files.trash");
-  await open({ "a.txt": "a\n", "b.txt": "b\n" });
-  async function trash(name: string): Promise<void> {
+
+  async function trash(page: Page, name: string): Promise<void> {
     await fileRow(page, name).click({ button: "right" });
     await page.keyboard.press("Escape");
     await page.keyboard.press("Delete");
     await button(dialog(page), "Move to Trash").click();
   }
-  await trash("a.txt");
-  await button(dialog(page), "Cancel").click();
-  await trash("b.txt");
-  await expect(fileRow(page, "b.txt")).toBeHidden();
-  expect(world.read("a.txt")).toBe("a\n");
+
+  test("also stops what it has begun", async ({ page, world, open }) => {
+    await holdUntilCancelled(page, "files.trash");
+    await open({ "a.txt": "a\n", "b.txt": "b\n" });
+    await trash(page, "a.txt");
+    await button(dialog(page), "Cancel").click();
+    await trash(page, "b.txt");
+    await expect(fileRow(page, "b.txt")).toBeHidden();
+    expect(world.read("a.txt")).toBe("a\n");
+    await expect(toasts(page)).toBeEmpty();
+  });
+
+  test("says when it came too late", async ({ page, world, open }) => {
+    const hold = await interceptAnswers(page);
+    await open({ "a.txt": "a\n" });
+    const release = hold("files.trash");
+    await trash(page, "a.txt");
+    await expect.poll(() => world.read("a.txt")).toBeNull();
+    await button(dialog(page), "Cancel").click();
+    release();
+    await expect(toasts(page)).toContainText("It was too late to cancel");
+  });
+});
+
+test("a slow fork can be cancelled, which leaves one session", async ({ page, agent }) => {
+  await holdUntilCancelled(page, "sessions.fork");
+  await agent.start({ "a.txt": "old\n" }, edit("a.txt", "old", "new"));
+  await runCommand(page, "Fork Session");
+  await button(toasts(page), "Cancel").click();
+  await expect(toasts(page)).toContainText("Forking the session was cancelled");
+  await button(page, "Sessions").click();
+  await expect(page.getByRole("listbox", { name: "Sessions" }).getByRole("option")).toHaveCount(1);
 });
