@@ -38,6 +38,14 @@ async function showSession(page: Page): Promise<void> {
   await expectEnd(page, "Done.");
 }
 
+/** Each earlier page that loads moves the top further away. */
+async function scrollToFirstPrompt(page: Page): Promise<void> {
+  await expect(async () => {
+    await conversation(page).evaluate((element) => element.scrollTo(0, 0));
+    await expect(conversation(page).getByText("Prompt 1")).toBeInViewport({ timeout: 1000 });
+  }).toPass();
+}
+
 /** Notes what the page receives. Call it before the page loads. */
 function overhear(page: Page): string[] {
   const frames: string[] = [];
@@ -132,10 +140,7 @@ test("earlier rounds and large results load on demand, and move nothing", async 
   releasePage();
   await expect(conversation(page).getByText("Loading earlier rounds…")).not.toBeInViewport();
   expect(Math.abs((await restingTop(prompt)) - before)).toBeLessThan(2);
-  await expect(async () => {
-    await conversation(page).evaluate((element) => element.scrollTo(0, 0));
-    await expect(conversation(page).getByText("Prompt 1")).toBeInViewport({ timeout: 1000 });
-  }).toPass();
+  await scrollToFirstPrompt(page);
   await expect(conversation(page).getByText("Loading earlier rounds…")).toBeHidden();
 
   await send(page, "!head -n 1500 large.txt");
@@ -179,25 +184,25 @@ test("a chat at its end lets go of its earlier rounds, and one that is being rea
   await round("Second", reads(210));
   await expectEnd(page, "Second is over.");
 
-  await expect(async () => {
-    await conversation(page).evaluate((element) => element.scrollTo(0, 0));
-    await expect(conversation(page).getByText("Prompt 1")).toBeInViewport({ timeout: 1000 });
-  }).toPass();
+  await scrollToFirstPrompt(page);
   await round("Third");
   await expect(conversation(page).getByText("Prompt 1")).toBeInViewport();
   await button(chat(page), "Jump to latest").click();
   await expectEnd(page, "Third is over.");
   await expect(earlier).toHaveCount(0);
 
+  await conversation(page).getByText("Third is over.").selectText();
+  await round("While a line is selected");
+  await expectEnd(page, "While a line is selected is over.");
+  await expect(earlier).toHaveCount(0);
+  await page.evaluate(() => getSelection()?.removeAllRanges());
+
   await round("Fourth");
   await expect(earlier).toHaveCount(1);
   await expectEnd(page, "Fourth is over.");
   await round("Fifth", reads(30));
   await expectEnd(page, "Fifth is over.");
-  await expect(async () => {
-    await conversation(page).evaluate((element) => element.scrollTo(0, 0));
-    await expect(conversation(page).getByText("Prompt 1")).toBeInViewport({ timeout: 1000 });
-  }).toPass();
+  await scrollToFirstPrompt(page);
 });
 
 test("a replay shows the chat as it was, with nothing to press but the way back", async ({
