@@ -91,3 +91,28 @@ test("with Vim's keys, none of the first is typed into the file", async ({ page,
   await expect(text(page, "long.txt").locator(".cm-line").first()).toHaveText("line 2");
   release();
 });
+
+test("a window that opens on a file loads no locale's data, which would cost megabytes", async ({
+  page,
+  world,
+  open,
+}) => {
+  const server = await open(project);
+  await openFile(page, "long.txt");
+  await expectStored(server, world, "long.txt");
+  await page.addInitScript(() => {
+    const uses: string[] = [];
+    const note = (owner: object, name: string) => {
+      const traps = { get: () => uses.push(name) && original };
+      const original = Reflect.get(owner, name);
+      Object.defineProperty(owner, name, traps);
+    };
+    for (const name of ["NumberFormat", "DateTimeFormat", "Collator"]) note(Intl, name);
+    note(Number.prototype, "toLocaleString");
+    Object.assign(window, { uses });
+  });
+  await page.reload();
+  await expect(status(page)).toContainText("Ln 1, Col 1");
+  await expectPlugins(page);
+  expect(await page.evaluate("uses")).toEqual([]);
+});

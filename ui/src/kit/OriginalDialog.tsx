@@ -4,6 +4,7 @@ import { Button } from "./Button";
 import { Coloured } from "./Coloured";
 import { Dialog } from "./Dialog";
 import { TextInput } from "./fields";
+import { grouped } from "./format";
 import styles from "./OriginalDialog.module.css";
 import { ErrorState, Loading } from "./states";
 import { terminalLines } from "./terminalText";
@@ -16,8 +17,6 @@ interface Place {
   /** The line at which the page ends, when it is read from its end. */
   through?: number;
 }
-
-const figure = (count: number): string => count.toLocaleString("en-US");
 
 export interface OriginalDialogProps {
   session: string;
@@ -65,7 +64,7 @@ export function OriginalDialog({ session, id, title, onClose }: OriginalDialogPr
       footer={
         <>
           <p className={styles.lines} role="status">
-            {shown && `Lines ${figure(offset)} to ${figure(next ? next - 1 : lines)} of ${figure(lines)}`}
+            {shown && `Lines ${grouped(offset)} to ${grouped(next ? next - 1 : lines)} of ${grouped(lines)}`}
           </p>
           <form className={styles.goTo} onSubmit={goToLine}>
             <TextInput

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { WireError } from "../api";
 import { Button } from "./Button";
+import { grouped } from "./format";
 import { Sentence } from "./Sentence";
 import styles from "./SideSection.module.css";
 import { useStored, writeStored } from "./stored";
@@ -42,7 +43,7 @@ export function SideSection(props: SideSectionProps): ReactNode {
           <button type="button" className={styles.toggle} aria-expanded={open} onClick={() => setOpen(!open)}>
             <Chevron size={14} aria-hidden />
             <span className={styles.title}>{title}</span>
-            {count ? <span className={styles.count}>{count.toLocaleString("en-US")}</span> : null}
+            {count ? <span className={styles.count}>{grouped(count)}</span> : null}
           </button>
         </h3>
         {actions && <div className={styles.actions}>{actions}</div>}

@@ -1,6 +1,22 @@
-/** `toLocaleString` would make a formatter at each call, and load the locale's data at the start. */
-function grouped(count: number): string {
+/** "1,284". `toLocaleString` would make a formatter at each call, and load the locale's data, which takes 3 MB. */
+export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** For the same reason, the formatter is made when it is first needed. */
+export function numberFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let formatter: Intl.NumberFormat | undefined;
+  return (value) => {
+    formatter ??= new Intl.NumberFormat("en-US", options);
+    return formatter.format(value);
+  };
+}
+
+const compact = numberFormat({ notation: "compact" });
+
+/** "840", "1.2k", "31k", "1.5M". */
+export function shortCount(count: number): string {
+  return compact(count).replace("K", "k");
 }
 
 /** "1 file", "1,284 files". */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { dollars, parseTokens, percent, shortCount } from "./usage";
+import { shortCount } from "./format";
+import { dollars, parseTokens, percent } from "./usage";
 
 test("rounding never hides that there is something, or something missing", () => {
   expect([0, 1, 500, 999, 1000, 2000].map((part) => percent(part, 1000))).toEqual([

@@ -1,17 +1,5 @@
 import type { Usage } from "../api";
-
-/** Made when it is first needed, as it loads the locale's data. */
-let short: Intl.NumberFormat | undefined;
-
-/** "840", "1.2k", "31k", "1.5M". */
-export function shortCount(tokens: number): string {
-  short ??= new Intl.NumberFormat("en-US", { notation: "compact" });
-  return short.format(tokens).replace("K", "k");
-}
-
-export function exactCount(tokens: number): string {
-  return tokens.toLocaleString("en-US");
-}
+import { shortCount } from "./format";
 
 /** What is not nothing never reads as nothing, nor what is not all as all. */
 export function percent(part: number, whole: number): string {

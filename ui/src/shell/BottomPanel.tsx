@@ -4,6 +4,7 @@ import { ProblemsView, ReferencesView, useHasReferences, useProblemCount } from 
 import { JobsView, TerminalTabs, TerminalView } from "../features/terminal";
 import { Badge } from "../kit/Badge";
 import { IconButton } from "../kit/Button";
+import { grouped } from "../kit/format";
 import styles from "./BottomPanel.module.css";
 import { Boundary } from "./Boundary";
 import type { TabActions } from "./centre/actions";
@@ -75,7 +76,7 @@ export function BottomPanel({ workspace, layout, model, onOpenFile }: BottomPane
               onClick={() => model.show(view)}
             >
               {title}
-              {Boolean(counts[view]) && <Badge>{counts[view]?.toLocaleString("en-US")}</Badge>}
+              {Boolean(counts[view]) && <Badge>{grouped(counts[view] ?? 0)}</Badge>}
             </button>
           ))}
         </div>

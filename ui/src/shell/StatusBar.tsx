@@ -5,7 +5,7 @@ import { FileStatus } from "../features/editor";
 import { ProblemsItem, ServerItem } from "../features/language";
 import { LocalModelItem, McpItem, SandboxItem, type SettingsSection } from "../features/settings";
 import { ActivityItem } from "../features/source-control";
-import { countOf } from "../kit/format";
+import { countOf, grouped } from "../kit/format";
 import { formatKeys, keysOfPress } from "../kit/keys";
 import { Spinner } from "../kit/states";
 import { Tooltip } from "../kit/Tooltip";
@@ -17,7 +17,7 @@ function describe(coverage: Coverage): { text: string; detail: string } {
   switch (coverage.state) {
     case "capturing": {
       const { done, total } = coverage;
-      const progress = total > 0 ? `: ${done.toLocaleString("en-US")} of ${countOf(total, "file")}` : "…";
+      const progress = total > 0 ? `: ${grouped(done)} of ${countOf(total, "file")}` : "…";
       return { text: `Copying for Undo${progress}`, detail: "A command that can write waits for this first copy." };
     }
     case "covered":

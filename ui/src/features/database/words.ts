@@ -6,13 +6,6 @@ export function formatDuration(milliseconds: number): string {
   return milliseconds < 60_000 ? `${(milliseconds / 1000).toFixed(1)} s` : formatElapsed(milliseconds);
 }
 
-const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
-
-/** "312", "8.1k", "1.2M". */
-export function formatEstimate(rows: number): string {
-  return compact.format(rows).replace("K", "k");
-}
-
 /** The start of some SQL, on one line. */
 export function oneLine(sql: string): string {
   return sql.slice(0, 600).trim().replace(/\s+/g, " ").slice(0, 200);

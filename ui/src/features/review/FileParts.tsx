@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { ChangedFile, FileStatus, Uncovered } from "../../api";
 import { Badge } from "../../kit/Badge";
 import { classes } from "../../kit/classes";
+import { grouped } from "../../kit/format";
 import { LineCounts } from "../../kit/LineCounts";
 import { shortPath, usePlaceInWorktree } from "../../kit/worktrees";
 import styles from "./FileParts.module.css";
@@ -65,7 +66,7 @@ export function UncoveredPaths({ uncovered, most, className }: UncoveredProps): 
         ))}{" "}
         {uncovered.length > limit && (
           <button type="button" onClick={() => setLimit(limit + 100)}>
-            and {(uncovered.length - limit).toLocaleString("en-US")} more
+            and {grouped(uncovered.length - limit)} more
           </button>
         )}
       </span>

@@ -3,7 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import type { ChangedFile } from "../../api";
 import { Badge } from "../../kit/Badge";
 import { Button, IconButton } from "../../kit/Button";
-import { countOf } from "../../kit/format";
+import { countOf, grouped } from "../../kit/format";
 import { LineCounts } from "../../kit/LineCounts";
 import { ErrorState } from "../../kit/states";
 import { WorktreeBadge } from "../../kit/WorktreeBadge";
@@ -82,7 +82,7 @@ export function RoundCard({ workspace, session, round, onOpenReview }: Props): R
                 className={styles.more}
                 onClick={() => onOpenReview(scope, files[shown.length]?.path)}
               >
-                and {(files.length - shown.length).toLocaleString("en-US")} more
+                and {grouped(files.length - shown.length)} more
               </button>
             </li>
           )}

@@ -3,7 +3,7 @@ import type { MouseEvent, ReactNode } from "react";
 import type { FileMatches, TextMatch } from "../../api";
 import { IconButton } from "../../kit/Button";
 import { FileIcon } from "../../kit/FileIcon";
-import { baseName, countOf, parentPath } from "../../kit/format";
+import { baseName, countOf, grouped, parentPath } from "../../kit/format";
 import styles from "./Search.module.css";
 
 /** A file's row has no match. */
@@ -86,7 +86,7 @@ export function ResultRow(props: ResultRowProps): ReactNode {
             {baseName(file.path)}
             <span className={styles.folder}>{parentPath(file.path)}</span>
           </span>
-          <span className={styles.count}>{count.toLocaleString("en-US")}</span>
+          <span className={styles.count}>{grouped(count)}</span>
         </>
       )}
       <span className={styles.actions}>

@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useState } from "react";
 import { toWireError } from "../../api";
 import { Switch, TextInput } from "../../kit/fields";
+import { grouped } from "../../kit/format";
 import { Sentence } from "../../kit/Sentence";
 import { showError } from "../../kit/toast";
 import styles from "./Settings.module.css";
@@ -141,7 +142,7 @@ export function NumberRow({
 
   const complaint = (
     <span className={styles.bad}>
-      Enter a whole number from {least} to {most.toLocaleString("en-US")}.
+      Enter a whole number from {least} to {grouped(most)}.
     </span>
   );
   return (

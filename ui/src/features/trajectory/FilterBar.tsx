@@ -3,7 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import type { Step } from "../../api";
 import { Button } from "../../kit/Button";
 import { TextInput } from "../../kit/fields";
-import { countOf } from "../../kit/format";
+import { countOf, grouped } from "../../kit/format";
 import { Menu, MenuItem } from "../../kit/Menu";
 import { type Filters, isFiltering, NO_FILTERS } from "./filters";
 import { STATUS_NAMES, statusOf } from "./steps";
@@ -43,7 +43,7 @@ export function FilterBar({ steps, passed, filters, onChange }: Props): ReactNod
         onChange={(event) => onChange({ ...filters, file: event.target.value })}
       />
       <span className={styles.passed} role="status">
-        {passed.toLocaleString("en-US")} of {countOf(steps.length, "step")}
+        {grouped(passed)} of {countOf(steps.length, "step")}
       </span>
       <Button variant="ghost" disabled={!isFiltering(filters)} onClick={() => onChange(NO_FILTERS)}>
         Clear

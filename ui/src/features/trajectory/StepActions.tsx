@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Session, Step } from "../../api";
 import { Button } from "../../kit/Button";
 import { useCommands } from "../../kit/commands";
+import { grouped } from "../../kit/format";
 import { requestFork } from "../../kit/sessions";
 import { showError, showToast } from "../../kit/toast";
 import { ForkDialog } from "./ForkDialog";
@@ -28,7 +29,7 @@ interface Props {
 export function StepActions({ session, axis, player, shown, host }: Props): ReactNode {
   const [forking, setForking] = useState<{ step: Step; name: string; offersFiles: boolean } | null>(null);
   const { current: step, index } = player;
-  const name = `step ${(index + 1).toLocaleString("en-US")}`;
+  const name = `step ${grouped(index + 1)}`;
 
   function restore(): void {
     if (!step) return;

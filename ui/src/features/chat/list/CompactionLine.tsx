@@ -1,7 +1,8 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: blocks have no identity but their place
+
 import { ChevronDown, ChevronRight, FoldVertical } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { shortCount } from "../../../kit/usage";
+import { shortCount } from "../../../kit/format";
 import { splitBlocks } from "../markdown/blocks";
 import { Markdown } from "../markdown/Markdown";
 import type { Compaction } from "../transcript/transcript";

@@ -1,9 +1,8 @@
 import { Bot, Check, CircleStop, FolderGit2 } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { Button, IconButton } from "../../../kit/Button";
-import { countOf } from "../../../kit/format";
+import { countOf, shortCount } from "../../../kit/format";
 import { Loading } from "../../../kit/states";
-import { shortCount } from "../../../kit/usage";
 import { WorktreeBadge } from "../../../kit/WorktreeBadge";
 import { type Actions, ActionsContext, useActions } from "../actions";
 import { Approval } from "../calls/Approval";

@@ -6,6 +6,7 @@ import { Button } from "../../../kit/Button";
 import { isComposing } from "../../../kit/composition";
 import { EFFORT_OPTIONS } from "../../../kit/efforts";
 import { Select } from "../../../kit/fields";
+import { numberFormat } from "../../../kit/format";
 import { Sentence } from "../../../kit/Sentence";
 import { ErrorState, Loading, Spinner } from "../../../kit/states";
 import { useHeldKeys } from "../../../kit/useHeldKeys";
@@ -17,8 +18,8 @@ import type { SessionSetup } from "./useSetup";
 /** Some servers list hundreds. The search reaches the rest. */
 const MOST_SHOWN = 50;
 
-const tokens = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 3 });
+const tokens = numberFormat({ notation: "compact", maximumSignificantDigits: 3 });
+const dollars = numberFormat({ style: "currency", currency: "USD", maximumFractionDigits: 3 });
 
 export interface ModelListProps {
   setup: SessionSetup;
@@ -38,8 +39,8 @@ interface Row {
 
 function factsOf({ calls_tools, context_window, price }: Partial<ModelInfo>): string {
   if (calls_tools === false) return "no tools";
-  const cost = price && `${dollars.format(price.input)} / ${dollars.format(price.output)}`;
-  return [context_window && tokens.format(context_window), cost].filter(Boolean).join(" · ");
+  const cost = price && `${dollars(price.input)} / ${dollars(price.output)}`;
+  return [context_window && tokens(context_window), cost].filter(Boolean).join(" · ");
 }
 
 export function ModelList({ setup, inUse, running, onChosen, onOpenSettings }: ModelListProps): ReactNode {

@@ -3,8 +3,9 @@ import { type ReactNode, useRef, useState } from "react";
 import type { ContextUse, Usage } from "../../../api";
 import { Button } from "../../../kit/Button";
 import { useCommands } from "../../../kit/commands";
+import { grouped, shortCount } from "../../../kit/format";
 import { Popover } from "../../../kit/Popover";
-import { exactCount, percent, shortCount } from "../../../kit/usage";
+import { percent } from "../../../kit/usage";
 import type { Round } from "../transcript/transcript";
 import { isSpent } from "../transcript/usage";
 import styles from "./Usage.module.css";
@@ -115,7 +116,7 @@ function Filling({ context }: { context: ContextUse }): ReactNode {
         {PARTS.map(([part, label]) => (
           <div key={part} data-part={part}>
             <dt>{label}</dt>
-            <dd>{exactCount(context[part])}</dd>
+            <dd>{grouped(context[part])}</dd>
           </div>
         ))}
       </dl>

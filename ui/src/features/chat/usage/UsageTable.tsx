@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Usage } from "../../../api";
-import { dollars, exactCount, percent } from "../../../kit/usage";
+import { grouped } from "../../../kit/format";
+import { dollars, percent } from "../../../kit/usage";
 import styles from "./Usage.module.css";
 
 export interface UsageTableProps {
@@ -28,10 +29,10 @@ export function UsageTable({ round, session }: UsageTableProps): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {row("Tokens in", (usage) => exactCount(usage.input_tokens))}
+        {row("Tokens in", (usage) => grouped(usage.input_tokens))}
         {row("Cache hits", (usage) => percent(usage.cached_tokens, usage.input_tokens))}
-        {session.cache_write_tokens > 0 && row("Cache writes", (usage) => exactCount(usage.cache_write_tokens))}
-        {row("Tokens out", (usage) => exactCount(usage.output_tokens))}
+        {session.cache_write_tokens > 0 && row("Cache writes", (usage) => grouped(usage.cache_write_tokens))}
+        {row("Tokens out", (usage) => grouped(usage.output_tokens))}
         {session.cost !== null && row("Cost", (usage) => (usage.cost === null ? "–" : dollars(usage.cost)))}
       </tbody>
     </table>

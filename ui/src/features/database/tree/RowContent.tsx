@@ -13,11 +13,10 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "../../../kit/Badge";
-import { countOf } from "../../../kit/format";
+import { countOf, shortCount } from "../../../kit/format";
 import { Spinner } from "../../../kit/states";
 import { ColourDot } from "../colours";
 import { KINDS } from "../connections/kinds";
-import { formatEstimate } from "../words";
 import type { Row } from "./rows";
 import styles from "./Tree.module.css";
 
@@ -47,7 +46,7 @@ function lookOf({ item, connection: { settings, address } }: Row): Look {
       const { name, kind, rows } = item.entry;
       const { icon, word } = TABLE_KINDS[kind];
       if (rows === null) return { icon, text: name, facts: [word] };
-      return { icon, text: name, aside: formatEstimate(rows), facts: [word, `about ${countOf(rows, "row")}`] };
+      return { icon, text: name, aside: shortCount(rows), facts: [word, `about ${countOf(rows, "row")}`] };
     }
     case "column": {
       const { name, type, nullable, generated, default: initial } = item.column;

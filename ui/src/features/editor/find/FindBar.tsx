@@ -26,6 +26,7 @@ import {
 } from "react";
 import { IconButton } from "../../../kit/Button";
 import { TextInput } from "../../../kit/fields";
+import { grouped } from "../../../kit/format";
 import { isMac, matchesKeys } from "../../../kit/keys";
 import type { Sheet } from "../SharedText";
 import { countMatches, MOST_MATCHES } from "./countMatches";
@@ -58,8 +59,8 @@ function tally(state: EditorState, query: SearchQuery, counted: boolean): string
   if (matches.length === 0) return counted ? "No results" : "Searching…";
   const { from, to } = state.selection.main;
   const index = matches.findIndex((match) => match.from === from && match.to === to);
-  const total = `${Math.min(matches.length, MOST_MATCHES).toLocaleString("en-US")}${matches.length > MOST_MATCHES ? "+" : ""}`;
-  return index < 0 ? `${total} found` : `${(index + 1).toLocaleString("en-US")} of ${total}`;
+  const total = `${grouped(Math.min(matches.length, MOST_MATCHES))}${matches.length > MOST_MATCHES ? "+" : ""}`;
+  return index < 0 ? `${total} found` : `${grouped(index + 1)} of ${total}`;
 }
 
 /** Selects the first match from the cursor on. */

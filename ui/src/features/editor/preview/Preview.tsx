@@ -1,6 +1,6 @@
 import { FileText } from "lucide-react";
 import { type ReactNode, type Ref, useEffect, useMemo, useState } from "react";
-import { baseName } from "../../../kit/format";
+import { baseName, grouped } from "../../../kit/format";
 import { onDemand } from "../../../kit/onDemand";
 import { EmptyState } from "../../../kit/states";
 import { previewKind } from "../modes";
@@ -51,7 +51,7 @@ export function Preview({ file, ref }: { file: OpenFile; ref: Ref<HTMLElement> }
     if (text.length <= LONGEST_MARKDOWN) return <MarkdownView file={file} text={text} />;
     return (
       <EmptyState icon={FileText} title="Too long to preview">
-        A preview takes up to {LONGEST_MARKDOWN.toLocaleString("en-US")} characters.
+        A preview takes up to {grouped(LONGEST_MARKDOWN)} characters.
       </EmptyState>
     );
   }

@@ -10,7 +10,6 @@ import {
 } from "@codemirror/language";
 import type { EditorState, Extension } from "@codemirror/state";
 import { type Command, EditorView } from "@codemirror/view";
-import { icon } from "../../../kit/editorIcons";
 import { depthOf } from "../indentation";
 
 /** Each line in sight is asked after every key, so the search for its block's end is bounded. */
@@ -74,16 +73,32 @@ function placeholder(_view: EditorView, unfold: (event: Event) => void): HTMLEle
   return element;
 }
 
+/** Two borders of a turned square. For an SVG picture, WebKit would make a whole document at every start. */
+function chevron(colour: string, degrees: number): Record<string, string> {
+  return {
+    content: '""',
+    padding: "2.5px",
+    border: `solid ${colour}`,
+    borderWidth: "0 1px 1px 0",
+    transform: `rotate(${degrees}deg) translate(-1px, -1px)`,
+  };
+}
+
 export const foldingGutter: Extension = [
   codeFolding({ placeholderDOM: placeholder }),
   foldGutter({ markerDOM: marker }),
   foldService.of(foldByIndentation),
   EditorView.theme({
     ".cm-foldGutter .cm-gutterElement": { width: "16px" },
-    ".cm-foldGutter span": { display: "block", height: "1.55em", padding: "0" },
-    // A mask is painted even while it is transparent.
-    ".cm-gutters:hover .cm-foldOpen": icon("m6 9 6 6 6-6", "var(--muted)"),
-    ".cm-foldClosed": icon("m9 18 6-6-6-6", "var(--text)"),
+    ".cm-foldGutter span": {
+      display: "flex",
+      alignItems: "center",
+      justifyContent: "center",
+      height: "1.55em",
+      padding: "0",
+    },
+    ".cm-gutters:hover .cm-foldOpen::before": chevron("var(--muted)", 45),
+    ".cm-foldClosed::before": chevron("var(--text)", -45),
     ".cm-foldPlaceholder": {
       margin: "0 3px",
       padding: "0 5px",

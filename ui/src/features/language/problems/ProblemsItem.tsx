@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { countOf } from "../../../kit/format";
+import { countOf, grouped } from "../../../kit/format";
 import { Tooltip } from "../../../kit/Tooltip";
 import { SeverityIcon } from "./SeverityIcon";
 import { useProblems } from "./store";
@@ -13,9 +13,9 @@ export function ProblemsItem({ className, onClick }: { className?: string; onCli
     <Tooltip label={label} keysOf="view.problems" side="top">
       <button type="button" className={className} aria-label={label} onClick={() => onClick()}>
         <SeverityIcon severity="error" size={12} plain={errors === 0} />
-        {errors.toLocaleString("en-US")}
+        {grouped(errors)}
         <SeverityIcon severity="warning" size={12} plain={warnings === 0} />
-        {warnings.toLocaleString("en-US")}
+        {grouped(warnings)}
       </button>
     </Tooltip>
   );

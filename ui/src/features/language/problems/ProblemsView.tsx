@@ -6,7 +6,7 @@ import { Button } from "../../../kit/Button";
 import { isPressed } from "../../../kit/bindings";
 import { FileIcon } from "../../../kit/FileIcon";
 import { TextInput } from "../../../kit/fields";
-import { baseName, countOf, parentPath } from "../../../kit/format";
+import { baseName, countOf, grouped, parentPath } from "../../../kit/format";
 import { Segmented } from "../../../kit/Segmented";
 import { EmptyState, ErrorState, Loading } from "../../../kit/states";
 import { showError } from "../../../kit/toast";
@@ -151,7 +151,7 @@ function Row({ item }: { item: Item }): ReactNode {
           <span className={styles.text}>{baseName(path)}</span>
           <span className={styles.detail}>{parentPath(placeInWorktree(path)?.path ?? path)}</span>
           <WorktreeBadge path={path} />
-          <Badge>{problems.length.toLocaleString("en-US")}</Badge>
+          <Badge>{grouped(problems.length)}</Badge>
         </>
       )}
       <Button

@@ -1,7 +1,7 @@
 import type { Location, LocationLink } from "vscode-languageserver-types";
 import { call, type TextRange } from "../../../api";
 import { findBuffer } from "../../../kit/buffers";
-import { countOf, isAbsolute } from "../../../kit/format";
+import { countOf, grouped, isAbsolute } from "../../../kit/format";
 import { comparePositions, pathOfUri, placeOf } from "../documents/positions";
 import type { TreeNode } from "../Tree";
 import type { Finding, Findings } from "./store";
@@ -80,5 +80,5 @@ export async function listSpots(workspace: string, origin: string, spots: Spot[]
     });
     nodes.push(...(await Promise.all(batch)));
   }
-  return { nodes, summary: `${spots.length.toLocaleString("en-US")} in ${countOf(files.length, "file")}` };
+  return { nodes, summary: `${grouped(spots.length)} in ${countOf(files.length, "file")}` };
 }

@@ -1,6 +1,6 @@
 import type { CallHierarchyIncomingCall, CallHierarchyItem } from "vscode-languageserver-types";
 import { call, type MapMatch, type Symbol as MapSymbol, type Position, type TextRange } from "../../../api";
-import { countOf } from "../../../kit/format";
+import { countOf, grouped } from "../../../kit/format";
 import { ask, flushDocuments } from "../documents/documents";
 import { pathOfUri, placeOf } from "../documents/positions";
 import type { ServerDocument } from "../documents/ServerDocument";
@@ -79,7 +79,7 @@ export async function findRelatives(
   const files = new Set(counted.map(({ symbol }) => symbol.path)).size;
   const byName = counted.filter(({ by_name }) => by_name).length;
   const summary = [
-    counted.length === 0 ? "none found" : `${counted.length.toLocaleString("en-US")} in ${countOf(files, "file")}`,
+    counted.length === 0 ? "none found" : `${grouped(counted.length)} in ${countOf(files, "file")}`,
     byName > 0 && `${byName} by name only`,
     cut && "there are more",
   ];

@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { call, type MapCommand, type MapStatus, toWireError, type WireError } from "../../../api";
 import { Button } from "../../../kit/Button";
-import { countOf, formatBytes } from "../../../kit/format";
+import { countOf, formatBytes, grouped } from "../../../kit/format";
 import { useNotices } from "../../../kit/notices";
 import { ErrorState, Loading, Spinner } from "../../../kit/states";
 import styles from "./Servers.module.css";
 
 export function describeMap({ files, symbols, references, bytes, progress }: MapStatus): string {
-  if (progress) return `Indexing: ${progress[0].toLocaleString("en-US")} of ${countOf(progress[1], "file")}`;
+  if (progress) return `Indexing: ${grouped(progress[0])} of ${countOf(progress[1], "file")}`;
   if (files === 0) return "Nothing is indexed";
   return `${countOf(files, "file")}, ${countOf(symbols, "symbol")}, ${countOf(references, "reference")}, ${formatBytes(bytes)}`;
 }

@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import type { UndoReport } from "../../../api";
 import { Badge } from "../../../kit/Badge";
-import { countOf } from "../../../kit/format";
+import { countOf, grouped } from "../../../kit/format";
 import { FileCounts, FilePath, StatusLetter } from "../FileParts";
 import styles from "./parts.module.css";
 
@@ -98,7 +98,7 @@ export function FilePreview({ report }: { report: UndoReport }): ReactNode {
           <FileCounts file={file} />
         </li>
       ))}
-      {rest > 0 && <li className={styles.muted}>and {rest.toLocaleString("en-US")} more</li>}
+      {rest > 0 && <li className={styles.muted}>and {grouped(rest)} more</li>}
       {total === 0 && <li className={styles.muted}>No file would change.</li>}
     </ul>
   );

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { McpServer } from "../../../api";
 import { Badge } from "../../../kit/Badge";
 import { TextInput } from "../../../kit/fields";
+import { grouped } from "../../../kit/format";
 import common from "../Settings.module.css";
 import styles from "./Mcp.module.css";
 
@@ -40,7 +41,7 @@ export function Tools({ server: { name, tools } }: { server: McpServer }): React
       )}
       {fitting.length > MOST_SHOWN && (
         <p className={common.help}>
-          The first {MOST_SHOWN} of {fitting.length.toLocaleString("en-US")}. Filter to find the rest.
+          The first {MOST_SHOWN} of {grouped(fitting.length)}. Filter to find the rest.
         </p>
       )}
     </>

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { call, type GitOutcome, toWireError } from "../../../api";
-import { countOf } from "../../../kit/format";
+import { countOf, grouped } from "../../../kit/format";
 import { useRepository } from "../../../kit/repository";
 import { showToast } from "../../../kit/toast";
 import { choose } from "../dialogs/choose";
@@ -54,7 +54,7 @@ async function hasStaged(verb: string): Promise<boolean> {
     showToast({ message: "There is nothing to commit" });
     return false;
   }
-  const fresh = untracked.length > 0 ? `, ${untracked.length.toLocaleString("en-US")} of them untracked` : "";
+  const fresh = untracked.length > 0 ? `, ${grouped(untracked.length)} of them untracked` : "";
   const description = `There are changes in ${countOf(count, "file")}${fresh}.`;
   const [all, tracked] = [`Stage All and ${verb}`, `Stage Tracked and ${verb}`];
   // Each list is cut at the same length, so the shorter one is whole.

@@ -2,7 +2,7 @@ import { Check, ChevronDown, ChevronRight, FileDiff, FolderGit2, Minus, Plus, Un
 import { type ReactNode, useMemo } from "react";
 import type { DiffSource, GitState, Repository } from "../../../api";
 import { FileIcon } from "../../../kit/FileIcon";
-import { parentPath } from "../../../kit/format";
+import { grouped, parentPath } from "../../../kit/format";
 import { useStored } from "../../../kit/stored";
 import { openChanges, openConflict, openFile, openSubmodule } from "../actions/opening";
 import { discard, markResolved, stage, takeSide, unstage, unstageAll } from "../actions/staging";
@@ -106,7 +106,7 @@ function renderEnd({ expanded, files }: ChangeRow): ReactNode {
   const state = expanded === undefined ? files[0]?.state : undefined;
   return (
     <span className={styles.letter} data-state={state}>
-      {state ? LETTERS[state] : files.length.toLocaleString("en-US")}
+      {state ? LETTERS[state] : grouped(files.length)}
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId } from "react";
 import type { Step, StepFile } from "../../../api";
 import { classes } from "../../../kit/classes";
 import { FileIcon } from "../../../kit/FileIcon";
-import { baseName, parentPath } from "../../../kit/format";
+import { baseName, grouped, parentPath } from "../../../kit/format";
 import { LineCounts } from "../../../kit/LineCounts";
 import { useVirtualList } from "../../../kit/useVirtualList";
 import virtual from "../../../kit/virtualList.module.css";
@@ -36,7 +36,7 @@ export function FileBrowser({ files, more, path, onChoose, whole = false, ...res
       {(whole || files.length > 1) && (
         <div className={styles.side}>
           <FileList files={files} current={files.indexOf(file)} onChoose={onChoose} />
-          {more > 0 && <p className={styles.more}>and {more.toLocaleString("en-US")} more</p>}
+          {more > 0 && <p className={styles.more}>and {grouped(more)} more</p>}
         </div>
       )}
       <FileVersion {...rest} file={file} whole={whole} />

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from "react";
 import type { RoundSummary } from "../../../api";
+import { grouped } from "../../../kit/format";
 import { LineCounts } from "../../../kit/LineCounts";
 import { nameOfFile } from "../steps";
 import styles from "./Detail.module.css";
@@ -27,7 +28,7 @@ export function RoundFiles({ round: { files }, sought }: { round: RoundSummary; 
           </Fragment>
         ))}
       </dl>
-      {more > 0 && <p className={styles.remark}>and {more.toLocaleString("en-US")} more</p>}
+      {more > 0 && <p className={styles.remark}>and {grouped(more)} more</p>}
     </>
   );
 }

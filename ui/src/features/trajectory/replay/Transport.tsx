@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Step } from "../../../api";
 import { Button, IconButton } from "../../../kit/Button";
 import { useCommands } from "../../../kit/commands";
+import { grouped } from "../../../kit/format";
 import { Segmented } from "../../../kit/Segmented";
 import type { Axis } from "./axis";
 import { Scrubber } from "./Scrubber";
@@ -48,7 +49,7 @@ export function Transport({ axis, passed, player, running, shown }: Props): Reac
         </Button>
         <IconButton icon={SkipForward} size={14} label="Next step" aria-disabled={!player.next} onClick={forward} />
         <span className={styles.count}>
-          Step {(player.index + 1).toLocaleString("en-US")} of {axis.steps.length.toLocaleString("en-US")}
+          Step {grouped(player.index + 1)} of {grouped(axis.steps.length)}
         </span>
         <Segmented label="Speed" value={player.speed} options={SPEED_OPTIONS} onChange={player.setSpeed} />
         <Button

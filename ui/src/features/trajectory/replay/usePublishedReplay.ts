@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
+import { grouped } from "../../../kit/format";
 import { useReplay } from "../../../kit/trajectory";
 import type { Player } from "./usePlayer";
 
@@ -10,7 +11,7 @@ export function usePublishedReplay(session: string, player: Player, count: numbe
   const leave = useEffectEvent(player.followLive);
 
   useEffect(() => {
-    const label = `step ${(index + 1).toLocaleString("en-US")} of ${count.toLocaleString("en-US")}`;
+    const label = `step ${grouped(index + 1)} of ${grouped(count)}`;
     const present = round === undefined || moment === undefined;
     useReplay.setState({ replay: present ? null : { session, round, moment, label, leave: () => leave() } });
   }, [session, round, moment, index, count]);

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Table } from "../../../../api";
+import { grouped } from "../../../../kit/format";
 import { showToast } from "../../../../kit/toast";
 import { MOST_CHANGES, type Staged } from "../staging/staged";
 import { readStaged, type Slot, stage, useProgress, useStaged } from "../staging/store";
@@ -51,7 +52,7 @@ export function useSheet(
       const before = readStaged(slot);
       const { staged: after, complaint } = action(before);
       if (after.length > MOST_CHANGES) {
-        const most = MOST_CHANGES.toLocaleString("en-US");
+        const most = grouped(MOST_CHANGES);
         showToast({ message: `At most ${most} rows can be pending`, detail: "Change more with a query." });
         return null;
       }
