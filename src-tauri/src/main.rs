@@ -26,6 +26,8 @@ fn main() -> ExitCode {
     unsafe {
         platform::prepare_web_view();
     }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    platform::limit_spare_memory();
     let folder = std::env::args_os().nth(1).map(|given| std::path::absolute(&given).unwrap_or_else(|_| given.into()));
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {

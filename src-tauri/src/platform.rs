@@ -51,6 +51,19 @@ pub unsafe fn prepare_web_view() {
     OWN_VARIABLES.get_or_init(|| unset.iter().map(|(name, _)| *name).collect());
 }
 
+/// Each large script or answer that passes through would otherwise raise the size up to which glibc keeps what is freed.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code, reason = "The function takes plain numbers, and locks what it touches.")]
+pub fn limit_spare_memory() {
+    use std::ffi::c_int;
+    const MMAP_THRESHOLD: c_int = -3;
+
+    unsafe extern "C" {
+        safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+    }
+    mallopt(MMAP_THRESHOLD, 128 << 10);
+}
+
 /// WebKitGTK lets a page read the clipboard only at a key, unless every frame in it may. The others ask the user.
 #[cfg(target_os = "linux")]
 pub async fn clipboard_text(handle: &tauri::AppHandle) -> Option<String> {

@@ -29,7 +29,9 @@ fn main() -> ExitCode {
         Arguments::from_arg_matches(&examples::command_with_examples().get_matches())
             .unwrap_or_else(|error| error.exit())
     });
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    // A pooled thread retires after ten seconds without work, which is how a rest shows without a timer.
+    let runtime = builder.worker_threads(2).on_thread_stop(belay_app::return_spare_memory).enable_all().build();
     let outcome = runtime.map_err(belay_protocol::Error::internal).and_then(|runtime| {
         let outcome = match arguments {
             Some(arguments) => runtime.block_on(commands::run(arguments)),

@@ -40,7 +40,10 @@ pub struct CommandStep {
 impl History {
     /// Captures the workspace ahead of any command, and returns the number of files covered.
     pub fn capture_now(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<u64> {
-        self.scan(Purpose::Opening, progress, |connection| Ok(setting(connection, COVERED_FILES)?.unwrap_or(0)))
+        let files = self.scan(Purpose::Opening, progress, |connection| setting(connection, COVERED_FILES))?;
+        // No step may follow for hours, and the listings of a large tree have filled the cache.
+        self.store.read(|connection| Ok(connection.execute_batch("PRAGMA shrink_memory")?))?;
+        Ok(files.unwrap_or(0))
     }
 
     /// As of the latest scan. None before the first.
