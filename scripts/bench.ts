@@ -1,10 +1,12 @@
 import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { groups, runGroups } from "../tests/bench";
 import { meetsTarget, table } from "../tests/bench/figures";
 import { type Program, programOf } from "../tests/bench/programs";
 import { buildUi } from "./lib/build";
 import { installDatabases } from "./lib/databases";
+import { orderPrograms } from "./lib/ordering";
 import {
   bubblewrap,
   databaseTools,
@@ -16,6 +18,7 @@ import {
   virtualDesktop,
   webView,
 } from "./lib/packages";
+import { suffix } from "./lib/paths";
 import { runStep } from "./lib/run";
 import { setUp } from "./lib/setup";
 import { announce, Problem, select } from "./lib/task";
@@ -86,6 +89,9 @@ async function buildEverything(): Promise<void> {
     ["cargo", "build", "--locked", "--release", "--workspace", "--bins", "--examples"],
     "Belay did not build: see the error above.",
   );
+  const packaged = await orderPrograms();
+  process.env.BELAY_BIN ||= join(packaged, `belay${suffix}`);
+  process.env.BELAY_DESKTOP_BIN ||= join(packaged, `belay-desktop${suffix}`);
 }
 
 type Sizes = Record<"files" | "megabytes" | "rows" | "events", number>;

@@ -12,6 +12,7 @@ import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { buildPrograms } from "./lib/build";
 import { installDependencies } from "./lib/npm-packages";
+import { orderPrograms } from "./lib/ordering";
 import { webView } from "./lib/packages";
 import { bundledPackages, linkedCrates } from "./lib/packaging/components";
 import { COMPLETIONS, type Contents, glibcNeededBy, layout } from "./lib/packaging/layout";
@@ -41,13 +42,13 @@ export async function main(args: string[]): Promise<number> {
   const formats = select(FORMATS, names).filter(({ name }) => name !== "appimage" || wantsAppImage(names));
   if (formats.length === 0) throw new Problem(`There is no package for ${process.platform}.`);
   await setUp(programs ? [] : webView);
-  if (!programs) await buildPrograms("release", { desktop: true });
+  const folder = programs ?? (await buildForPackages());
   await installDependencies(packaging, "the bundler");
 
   // Every user has to be able to read what is installed.
   process.umask(0o022);
   const places = join(staging, "layout.json");
-  const contents = await stage(programs ?? join(targetFolder, "release"));
+  const contents = await stage(folder);
   writeFileSync(places, JSON.stringify(layout(process.platform, contents)));
 
   announce(`Bundling ${formats.map(({ name }) => name).join(", ")}`);
@@ -62,14 +63,19 @@ export async function main(args: string[]): Promise<number> {
 
   mkdirSync(output, { recursive: true });
   for (const { name, ending } of formats) {
-    const folder = join(staging, "release", "bundle", name);
-    const file = readdirSync(folder).find((one) => one.endsWith(ending));
-    if (!file) throw new Problem(`The bundler left no *${ending} in ${folder}.`);
-    renameSync(join(folder, file), join(output, file));
+    const bundle = join(staging, "release", "bundle", name);
+    const file = readdirSync(bundle).find((one) => one.endsWith(ending));
+    if (!file) throw new Problem(`The bundler left no *${ending} in ${bundle}.`);
+    renameSync(join(bundle, file), join(output, file));
     console.log(join(output, file));
   }
   rmSync(staging, { recursive: true });
   return 0;
+}
+
+async function buildForPackages(): Promise<string> {
+  await buildPrograms("release", { desktop: true });
+  return orderPrograms();
 }
 
 function parse(args: string[]): { names: string[]; programs?: string } {

@@ -109,6 +109,7 @@ export const ripgrep: Need = program("rg", everywhere("ripgrep"));
 export const databaseTools: Need[] = [program("sqlite3", { dnf: "sqlite", pacman: "sqlite" }), program("openssl")];
 export const git: Need = program("git");
 export const gnuTime: Need = program("time");
+export const valgrind: Need = program("valgrind");
 export const chromium: Need = { ...program("chromium"), isMet: () => findChromium() !== undefined };
 
 export function installCommands(manager: Manager, needs: Need[]): Command[] {

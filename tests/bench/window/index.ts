@@ -76,12 +76,12 @@ async function buildBarePage(world: World, name: "page" | "floor"): Promise<stri
   return built;
 }
 
-function openBelay(world: World, display: Display, page?: string): OpenedWindow {
-  return new OpenedWindow(world, display, programOf("BELAY_DESKTOP_BIN"), page ? { BELAY_UI_DIR: page } : {});
+function openBelay(world: World, display: Display, variables: Record<string, string> = {}): OpenedWindow {
+  return new OpenedWindow(world, display, programOf("BELAY_DESKTOP_BIN"), variables);
 }
 
-function openBare(world: World, display: Display, page: string): OpenedWindow {
-  return new OpenedWindow(world, display, programOf("BELAY_BARE_WINDOW"), { ...RENDERER, BARE_WINDOW_PAGE: page });
+function openBare(world: World, display: Display, page: string, renderer = RENDERER): OpenedWindow {
+  return new OpenedWindow(world, display, programOf("BELAY_BARE_WINDOW"), { ...renderer, BARE_WINDOW_PAGE: page });
 }
 
 async function leaveFileOpen(world: World, display: Display): Promise<void> {
@@ -167,11 +167,13 @@ async function memoryByPart(world: World, display: Display): Promise<Figure[]> {
   await leaveFileOpen(world, display);
   const layoutPage = await withBelaysLayout(world, floorPage);
   const windows: Record<string, () => OpenedWindow> = {
+    "of the bare app, with the renderer that WebKit chooses": () => openBare(world, display, barePage, {}),
     "of the bare app": () => openBare(world, display, barePage),
-    "of its page in Belay's shell, with the backend": () => openBelay(world, display, barePage),
-    "with React, the two fonts and one grammar too": () => openBelay(world, display, floorPage),
-    "with Belay's elements and styles too": () => openBelay(world, display, layoutPage),
+    "of its page in Belay's shell, with the backend": () => openBelay(world, display, { BELAY_UI_DIR: barePage }),
+    "with React, the two fonts and one grammar too": () => openBelay(world, display, { BELAY_UI_DIR: floorPage }),
+    "with Belay's elements and styles too": () => openBelay(world, display, { BELAY_UI_DIR: layoutPage }),
     "with Belay's code, which is all of it": () => openBelay(world, display),
+    "of that, were the engine to compile nothing": () => openBelay(world, display, { JSC_useJIT: "0" }),
   };
   const figures: Figure[] = [];
   for (const [name, open] of Object.entries(windows)) {
