@@ -9,14 +9,16 @@ static OWN_VARIABLES: OnceLock<Vec<&str>> = OnceLock::new();
 /// JavaScriptCore is tuned for pages that are closed again within minutes. It would compile code that only the start runs,
 /// and let the heap grow to as much as four times what is in use. What runs often is still compiled, by every tier.
 #[cfg(target_os = "linux")]
-const ENGINE_OPTIONS: [(&str, &str); 9] = [
+const ENGINE_OPTIONS: [(&str, &str); 11] = [
     // Each notice comes as a script of its own, which is never run again.
     ("JSC_useCodeCache", "0"),
-    ("JSC_thresholdForJITAfterWarmUp", "5000"),
-    ("JSC_thresholdForJITSoon", "1000"),
-    ("JSC_thresholdForOptimizeAfterWarmUp", "20000"),
-    ("JSC_thresholdForOptimizeAfterLongWarmUp", "20000"),
-    ("JSC_thresholdForOptimizeSoon", "20000"),
+    ("JSC_thresholdForJITAfterWarmUp", "10000"),
+    ("JSC_thresholdForJITSoon", "2000"),
+    ("JSC_thresholdForOptimizeAfterWarmUp", "60000"),
+    ("JSC_thresholdForOptimizeAfterLongWarmUp", "60000"),
+    ("JSC_thresholdForOptimizeSoon", "60000"),
+    ("JSC_thresholdForFTLOptimizeAfterWarmUp", "1000000"),
+    ("JSC_thresholdForFTLOptimizeSoon", "20000"),
     ("JSC_largeHeapSize", "12582912"),
     ("JSC_smallHeapGrowthFactor", "1.3"),
     ("JSC_heapGrowthMaxIncrease", "0.5"),
