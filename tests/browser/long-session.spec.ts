@@ -193,9 +193,9 @@ test("a chat at its end lets go of its earlier rounds, and one that is being rea
 
   await conversation(page).getByText("Third is over.").selectText();
   await round("While a line is selected");
+  await button(chat(page), "Jump to latest").click();
   await expectEnd(page, "While a line is selected is over.");
   await expect(earlier).toHaveCount(0);
-  await page.evaluate(() => getSelection()?.removeAllRanges());
 
   await round("Fourth");
   await expect(earlier).toHaveCount(1);

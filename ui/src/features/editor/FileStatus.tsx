@@ -2,6 +2,7 @@ import { Lock } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { LineEnding } from "../../api";
+import { grouped } from "../../kit/format";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../../kit/Menu";
 import { indentationChoices } from "./indentationChoices";
 import type { FileSummary, OpenFile } from "./OpenFile";
@@ -19,8 +20,8 @@ interface FileStatusProps {
 function describe(cursor: FileSummary["cursor"] | undefined): string | null {
   if (!cursor) return null;
   const { line, column, selected, count } = cursor;
-  const place = count > 1 ? `${count} cursors` : `Ln ${line}, Col ${column}`;
-  return selected > 0 ? `${place} (${selected} selected)` : place;
+  const place = count > 1 ? `${grouped(count)} cursors` : `Ln ${line}, Col ${column}`;
+  return selected > 0 ? `${place} (${grouped(selected)} selected)` : place;
 }
 
 /** The only item that changes with each key. */

@@ -272,7 +272,8 @@ export function Explorer(props: ExplorerProps): ReactNode {
           paths={doomed}
           onCancel={() => setDoomed(null)}
           onTrashed={() => {
-            setDoomed(null);
+            // After a late Cancel, the dialog may be asking about other files.
+            setDoomed((asked) => (asked === doomed ? null : asked));
             tree.reload(doomed);
             onTrashed(doomed);
           }}
