@@ -76,7 +76,9 @@ export async function main(args: string[]): Promise<number> {
   const sizes = [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold];
   const figures = await runGroups(chosen, sizes, megabytes, rows, events);
   const count = (verdict: boolean): number => figures.filter((figure) => meetsTarget(figure) === verdict).length;
-  console.log(`\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}\n`);
+  console.log(
+    `\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}, ${programOf("BELAY_BIN")}\n`,
+  );
   console.log(`${table(figures)}\n\nTargets: ${count(true)} met, ${count(false)} missed`);
   return 0;
 }
@@ -89,8 +91,9 @@ async function buildEverything(): Promise<void> {
     ["cargo", "build", "--locked", "--release", "--workspace", "--bins", "--examples"],
     "Belay did not build: see the error above.",
   );
+  if (process.env.BELAY_BIN) return;
   const packaged = await orderPrograms();
-  process.env.BELAY_BIN ||= join(packaged, `belay${suffix}`);
+  process.env.BELAY_BIN = join(packaged, `belay${suffix}`);
   process.env.BELAY_DESKTOP_BIN ||= join(packaged, `belay-desktop${suffix}`);
 }
 

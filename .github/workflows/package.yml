@@ -41,6 +41,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get install -y ./target/packages/*.deb
+          cmp target/ordered/belay /usr/bin/belay
           belay tour
           BELAY_BIN=/usr/bin/belay BELAY_DESKTOP_BIN=/usr/bin/belay-desktop npm test -- desktop
       - name: See that the AppImage has the window's backend beside it

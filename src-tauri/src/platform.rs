@@ -54,6 +54,7 @@ pub unsafe fn prepare_web_view() {
 }
 
 /// Each large script or answer that passes through would otherwise raise the size up to which glibc keeps what is freed.
+/// The backend allows more, as it uses such sizes again at once.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code, reason = "The function takes plain numbers, and locks what it touches.")]
 pub fn limit_spare_memory() {

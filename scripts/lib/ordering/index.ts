@@ -3,12 +3,14 @@
  * do not, so most of the program is read and mapped. Their names change with every build, so no list can be kept.
  */
 
+import { AssertionError } from "node:assert";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { git, valgrind, virtualDesktop } from "../packages";
 import { builtProgram, targetFolder } from "../paths";
-import { isSetback } from "../run";
+import { isSetback, outputOf } from "../run";
 import { setUp } from "../setup";
 import { announce, Problem } from "../task";
 import { Callgrind } from "./callgrind";
@@ -18,7 +20,7 @@ import { traceUses } from "./uses";
 
 const folder = join(targetFolder, "ordered");
 const work = join(folder, "work");
-/** Names the build that the programs beside it were linked from. */
+/** A hash of the programs and scripts that the programs beside it were made from. */
 const stamp = join(folder, "made-from");
 const [cli, desktop] = [builtProgram("release", "belay"), builtProgram("release", "belay-desktop")];
 
@@ -26,7 +28,9 @@ const [cli, desktop] = [builtProgram("release", "belay"), builtProgram("release"
 export async function orderPrograms(): Promise<string> {
   const asBuilt = join(targetFolder, "release");
   if (process.platform !== "linux") return asBuilt;
-  const build = createHash("sha256").update(readFileSync(cli)).update(readFileSync(desktop)).digest("hex");
+  const scripts = fileURLToPath(new URL(".", import.meta.url));
+  const sources = [cli, desktop, ...readdirSync(scripts).map((name) => join(scripts, name))];
+  const build = sources.reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256")).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === build) return folder;
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(work, { recursive: true });
@@ -35,7 +39,7 @@ export async function orderPrograms(): Promise<string> {
     writeFileSync(stamp, build);
     return folder;
   } catch (error) {
-    if (!(error instanceof Error) || (error instanceof Problem && !isSetback(error))) throw error;
+    if (!(isSetback(error) || error instanceof AssertionError)) throw error;
     console.error(`${error.message}\nThe programs stay as they were built. They do the same, in about 20 MB more.`);
     return asBuilt;
   } finally {
@@ -55,4 +59,5 @@ async function linkAgain(): Promise<void> {
     if (functions.length === 0) throw new Problem(`Callgrind saw nothing of ${name}.`);
     link.inOrder(join(folder, name), functions);
   }
+  outputOf([join(folder, "belay"), "--version"]);
 }

@@ -43,10 +43,15 @@ export class Display {
     ];
     const screen = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
     const [number] = await Promise.race([once(screen.stdout, "data"), once(screen, "exit")]);
-    assert(screen.exitCode === null, "Xvfb did not start.");
     const display = new Display(`:${String(number).trim()}`, screen, folder);
-    await display.act(`mousemove ${PATCH.left} ${PATCH.top}`);
-    return display;
+    try {
+      assert(screen.exitCode === null, "Xvfb did not start.");
+      await display.act(`mousemove ${PATCH.left} ${PATCH.top}`);
+      return display;
+    } catch (error) {
+      await display.stop();
+      throw error;
+    }
   }
 
   /** Runs commands of xdotool's, and gives what they print. */

@@ -41,7 +41,7 @@ impl History {
     /// Captures the workspace ahead of any command, and returns the number of files covered.
     pub fn capture_now(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<u64> {
         let files = self.scan(Purpose::Opening, progress, |connection| setting(connection, COVERED_FILES))?;
-        // No step may follow for hours, and the listings of a large tree have filled the cache.
+        // The listings of a large tree have filled the cache, where an idle window would keep them.
         self.store.read(|connection| Ok(connection.execute_batch("PRAGMA shrink_memory")?))?;
         Ok(files.unwrap_or(0))
     }
