@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { groups, runGroups } from "../tests/bench";
 import { meetsTarget, table } from "../tests/bench/figures";
+import type { Amounts } from "../tests/bench/measure";
 import { type Program, programOf } from "../tests/bench/programs";
 import { buildUi } from "./lib/build";
 import { installDatabases } from "./lib/databases";
@@ -17,25 +18,27 @@ import {
   ripgrep,
   virtualDesktop,
   webView,
+  windowDriver,
 } from "./lib/packages";
 import { suffix } from "./lib/paths";
 import { runStep } from "./lib/run";
 import { setUp } from "./lib/setup";
 import { announce, Problem, select } from "./lib/task";
 
-const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [--rows N] [--events N] [--large]
+const USAGE = `Usage: npm run bench -- [GROUP...] [--files N] [--megabytes N] [--rows N] [--events N] [--lines N] [--large]
 
   GROUP          ${groups.map((group) => group.name).join(", ")} (default: all)
   --files N      the size of the generated tree (default: 50000)
   --megabytes N  the size of the long file, and of the long output (default: 1000)
   --rows N       the rows of the large table, of which a tenth is exported (default: 10000000)
   --events N     the events of the large record, 200 to a session (default: 1000000)
+  --lines N      the lines of the edited file and of the diff, and Spotlight's paths; the code map has ten times as many (default: 100000)
   --large        once more in a tree ten times that size
 
 These name programs to measure in place of a fresh release build. With all that the groups use, nothing is built.
 
   BELAY_BIN          belay
-  BELAY_DESKTOP_BIN  belay-desktop, with a belay beside it, for window and level
+  BELAY_DESKTOP_BIN  belay-desktop, with a belay beside it, for window, level and typing
   BELAY_BARE_WINDOW  the example bare_window, for window
   BELAY_BARE_PARSE   the example bare_parse, for map
   BELAY_LOAD_RECORD  the example load_record, for record`;
@@ -45,6 +48,7 @@ const EXTRAS: Record<string, { programs?: Program[]; needs?: Need[] }> = {
   peers: { needs: networkNamespace },
   window: { programs: ["BELAY_DESKTOP_BIN", "BELAY_BARE_WINDOW"], needs: virtualDesktop },
   level: { programs: ["BELAY_DESKTOP_BIN"], needs: virtualDesktop },
+  typing: { programs: ["BELAY_DESKTOP_BIN"], needs: windowDriver },
   strain: { needs: databaseTools },
   map: { programs: ["BELAY_BARE_PARSE"] },
   database: { needs: databaseTools },
@@ -55,7 +59,7 @@ const EXTRAS: Record<string, { programs?: Program[]; needs?: Need[] }> = {
 const LARGEST_TREE = 499_998;
 
 export async function main(args: string[]): Promise<number> {
-  const { names, files, megabytes, rows, events, large } = readArguments(args);
+  const { names, files, large, ...amounts } = readArguments(args);
   const chosen = select(groups, names);
   const extras = chosen.flatMap(({ name }) => EXTRAS[name] ?? []);
   const used: Program[] = ["BELAY_BIN", ...extras.flatMap(({ programs = [] }) => programs)];
@@ -74,7 +78,7 @@ export async function main(args: string[]): Promise<number> {
 
   const tenfold = large ? [{ files: Math.min(files * 10, LARGEST_TREE), runs: 1 }] : [];
   const sizes = [{ files: Math.min(files, LARGEST_TREE), runs: 5 }, ...tenfold];
-  const figures = await runGroups(chosen, sizes, megabytes, rows, events);
+  const figures = await runGroups(chosen, sizes, amounts);
   const count = (verdict: boolean): number => figures.filter((figure) => meetsTarget(figure) === verdict).length;
   console.log(
     `\n${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, files in ${tmpdir()}, ${programOf("BELAY_BIN")}\n`,
@@ -97,7 +101,7 @@ async function buildEverything(): Promise<void> {
   process.env.BELAY_DESKTOP_BIN ||= join(packaged, `belay-desktop${suffix}`);
 }
 
-type Sizes = Record<"files" | "megabytes" | "rows" | "events", number>;
+type Sizes = Amounts & { files: number };
 
 function readArguments(args: string[]): Sizes & { names: string[]; large: boolean } {
   try {
@@ -106,6 +110,7 @@ function readArguments(args: string[]): Sizes & { names: string[]; large: boolea
       megabytes: { type: "string", default: "1000" },
       rows: { type: "string", default: "10000000" },
       events: { type: "string", default: "1000000" },
+      lines: { type: "string", default: "100000" },
       large: { type: "boolean", default: false },
     } as const;
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
@@ -119,6 +124,7 @@ function readArguments(args: string[]): Sizes & { names: string[]; large: boolea
       megabytes: size("megabytes"),
       rows: Math.max(size("rows"), 1000),
       events: Math.max(size("events"), 20_000),
+      lines: Math.max(size("lines"), 2000),
       large: values.large,
     };
   } catch (error) {

@@ -4,7 +4,7 @@ import { call, say, shell } from "../support/model";
 import type { Server } from "../support/server";
 import type { World } from "../support/world";
 import type { Figure } from "./figures";
-import { measureCommands, measureRound, memoryOf, repeat, timedByShell } from "./measure";
+import { type Amounts, measureCommands, measureRound, memoryOf, repeat, timedByShell } from "./measure";
 
 const BARE = "bwrap --ro-bind / / --dev /dev --bind /tmp /tmp --bind . $PWD bash -c true";
 
@@ -33,7 +33,7 @@ export async function sandbox(small: World): Promise<Figure[]> {
   ];
 }
 
-export async function output(small: World, megabytes: number): Promise<Figure[]> {
+export async function output(small: World, { megabytes }: Amounts): Promise<Figure[]> {
   const work = `${megabytes} MB of a command's output`;
   if (process.platform !== "linux") return [{ work, samples: [], unit: "ms" }];
   const flood = `yes 'Compiling one more of the many parts of a very large project' | head -c ${megabytes}000000`;

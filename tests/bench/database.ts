@@ -12,8 +12,8 @@ import { outputOf, runProgram } from "../support/databases/service";
 import { createSqlite } from "../support/databases/sqlite";
 import { cliProgram } from "../support/paths";
 import type { World } from "../support/world";
-import type { Figure } from "./figures";
-import { repeat, settle, timed } from "./measure";
+import { counted, type Figure } from "./figures";
+import { type Amounts, repeat, settle, timed } from "./measure";
 
 const SMALL = 1000;
 const PAGE = 500;
@@ -29,9 +29,7 @@ interface Subject {
   large: number;
 }
 
-const count = (rows: number): string => rows.toLocaleString("en-US");
-
-export async function database(world: World, _megabytes: number, rows: number): Promise<Figure[]> {
+export async function database(world: World, { rows }: Amounts): Promise<Figure[]> {
   const servers = new Servers();
   const makers: [name: "SQLite" | Product, create: () => Promise<Database>][] = [
     ["SQLite", () => createSqlite(world.path("../bench.db"))],
@@ -42,7 +40,7 @@ export async function database(world: World, _megabytes: number, rows: number): 
   try {
     for (const [name, create] of makers) {
       const obstacle = name === "SQLite" ? undefined : obstacleTo(name);
-      announce(obstacle ?? `Filling ${name} with ${count(rows)} rows`);
+      announce(obstacle ?? `Filling ${name} with ${counted(rows)} rows`);
       if (obstacle) continue;
       const subject = { name, world, database: await create(), medium: Math.ceil(rows / 10), large: rows };
       await fill(subject);
@@ -94,10 +92,10 @@ async function firstPage({ name, world, database, large }: Subject): Promise<Fig
     };
     const pairs = (await repeat(34, async () => [await time("large"), await time("small")] as const)).slice(3);
     figures.push({
-      work: `${name}: ${work} of ${count(large)} rows`,
+      work: `${name}: ${work} of ${counted(large)} rows`,
       samples: pairs.map(([one]) => one),
       unit: "ms",
-      against: { name: `${count(SMALL)} rows`, samples: pairs.map(([, other]) => other) },
+      against: { name: `${counted(SMALL)} rows`, samples: pairs.map(([, other]) => other) },
       target: work === "the first page" ? SAME : undefined,
     });
   }
@@ -138,10 +136,10 @@ async function memory({ name, world, database, medium, large }: Subject): Promis
   const figures: Figure[] = [];
   for (const [format, flags] of Object.entries({ "a table": [], CSV: ["--csv"] })) {
     figures.push({
-      work: `${name}: peak memory, printing ${count(large)} rows as ${format}`,
+      work: `${name}: peak memory, printing ${counted(large)} rows as ${format}`,
       samples: await peak("large", large, flags),
       unit: "MB",
-      against: { name: `${count(medium)} rows`, samples: await peak("medium", medium, flags) },
+      against: { name: `${counted(medium)} rows`, samples: await peak("medium", medium, flags) },
       target: SAME,
     });
   }
@@ -178,7 +176,7 @@ async function exporting({ name, world, database, medium }: Subject): Promise<Fi
       return [ms, against] as const;
     });
     figures.push({
-      work: `${name}: exporting ${count(medium)} rows as CSV`,
+      work: `${name}: exporting ${counted(medium)} rows as CSV`,
       samples: pairs.map(([one]) => one),
       unit: "ms",
       against: { name: peer, samples: pairs.map(([, other]) => other) },

@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { cliProgram } from "../support/paths";
 import type { World } from "../support/world";
-import type { Figure } from "./figures";
-import { measureRound, nodeStep, repeat } from "./measure";
+import { counted, type Figure } from "./figures";
+import { type Amounts, measureRound, nodeStep, repeat } from "./measure";
 import { lines } from "./tree";
 
-const CHANGES = 1000;
 const RUNS = 11;
 
 interface Sample {
@@ -16,15 +15,22 @@ interface Sample {
 }
 
 /** One line in each hundred changes. Even spacing is the worst case of a histogram diff, git's too. */
-export async function diff(world: World): Promise<Figure[]> {
+export async function diff(world: World, amounts: Amounts): Promise<Figure[]> {
+  const changes = Math.floor(amounts.lines / 100);
   return [
-    ...(await compare(world, "scattered", (hundred) => 1 + ((hundred * hundred * 7919) % 97))),
-    ...(await compare(world, "evenly spaced", () => 50)),
+    ...(await compare(world, changes, "scattered", (hundred) => 1 + ((hundred * hundred * 7919) % 97))),
+    ...(await compare(world, changes, "evenly spaced", () => 50)),
   ];
 }
 
-async function compare(world: World, spacing: string, placeIn: (hundred: number) => number): Promise<Figure[]> {
-  const before = lines(0, CHANGES * 100);
+async function compare(
+  world: World,
+  changes: number,
+  spacing: string,
+  placeIn: (hundred: number) => number,
+): Promise<Figure[]> {
+  const isExact = ({ changed }: Sample): boolean => changed.every((count) => count === changes);
+  const before = lines(0, changes * 100);
   const after = before.map((line, number) =>
     number % 100 === placeIn(Math.floor(number / 100)) ? line.replace("compute", "recompute") : line,
   );
@@ -50,7 +56,7 @@ async function compare(world: World, spacing: string, placeIn: (hundred: number)
 
   const figure = (work: string, samples: Sample[]): Figure => {
     assert(
-      samples.every(({ changed }) => Math.min(...changed) >= CHANGES),
+      samples.every(({ changed }) => Math.min(...changed) >= changes),
       `${work}: changes are missing`,
     );
     return {
@@ -62,7 +68,10 @@ async function compare(world: World, spacing: string, placeIn: (hundred: number)
     };
   };
   return [
-    { ...figure(`\`belay diff\`: 100,000 lines, 1,000 ${spacing} changes`, printed), target: { atMost: 2 } },
+    {
+      ...figure(`\`belay diff\`: ${counted(before.length)} lines, ${counted(changes)} ${spacing} changes`, printed),
+      target: { atMost: 2 },
+    },
     figure("The same for the viewer, with both texts, over HTTP", shown),
   ];
 }
@@ -72,8 +81,4 @@ async function patch(world: World, program: string, args: string[]): Promise<Sam
   const { stdout } = await world.run(program, args);
   const ms = performance.now() - start;
   return { ms, changed: [/^-export/gm, /^\+export/gm].map((pattern) => stdout.match(pattern)?.length ?? 0) };
-}
-
-function isExact({ changed }: Sample): boolean {
-  return changed.every((count) => count === CHANGES);
 }

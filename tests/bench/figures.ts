@@ -10,6 +10,8 @@ export interface Figure {
   shortfall?: string;
 }
 
+export const counted = (count: number): string => count.toLocaleString("en-US");
+
 export function median(samples: number[]): number {
   const sorted = samples.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;

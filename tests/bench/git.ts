@@ -4,12 +4,11 @@ import { Checkout } from "../support/git";
 import { edit } from "../support/model";
 import { listen } from "../support/notices";
 import { World } from "../support/world";
-import type { Figure } from "./figures";
+import { counted, type Figure } from "./figures";
 import { repeat, settle, timedByShell } from "./measure";
 import { contentOf, lines, pathOf } from "./tree";
 
 const ROWS = 50;
-const count = (number: number): string => number.toLocaleString("en-US");
 
 /** At the default of 50,000 files, the checkout changes 10,000 and the history has 20,000 commits. */
 export async function git({ large, files }: { large: World; files: number }): Promise<Figure[]> {
@@ -48,7 +47,7 @@ async function status(world: World, files: number): Promise<Figure> {
   await server.stop();
   repository.git("stash", "--quiet", "--include-untracked");
   return {
-    work: `The status of ${count(files)} files`,
+    work: `The status of ${counted(files)} files`,
     samples,
     unit: "ms",
     against: { name: "`git status`", samples: against },
@@ -78,7 +77,12 @@ async function checkout(world: World, changed: number): Promise<Figure> {
     samples.push(types.filter((type) => type === "git_changed" || type === "files_changed").length);
   }
   await server.stop();
-  return { work: `A checkout that changes ${count(changed)} files`, samples, unit: "notices", target: { atMost: 10 } };
+  return {
+    work: `A checkout that changes ${counted(changed)} files`,
+    samples,
+    unit: "notices",
+    target: { atMost: 10 },
+  };
 }
 
 /** For `git fast-import`. Each commit changes one of 2,000 files, and some also one of the two that are asked about. */
@@ -122,7 +126,7 @@ async function timeline(commits: number): Promise<Figure[]> {
         assert(rows.some((row) => row.session === session && row.commit === taken));
       });
       figures.push({
-        work: `The Timeline's first rows, on ${count(commits)} commits, of a file changed ${changed}`,
+        work: `The Timeline's first rows, on ${counted(commits)} commits, of a file changed ${changed}`,
         samples,
         unit: "ms",
         against: { name: `\`git log --follow -n ${ROWS}\``, samples: against },

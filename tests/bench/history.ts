@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { shell } from "../support/model";
 import { cliProgram } from "../support/paths";
 import type { World } from "../support/world";
-import { type Figure, median } from "./figures";
+import { counted, type Figure, median } from "./figures";
 import {
   measureCommands,
   measureEdits,
@@ -25,8 +25,6 @@ export interface Trees {
   /** How often the slow kinds of work are repeated. */
   runs: number;
 }
-
-const counted = (count: number): string => count.toLocaleString("en-US");
 
 /** A command has a scan before and after it, so a scan is half of what the larger tree adds to its step. */
 export async function scan({ small, large, files }: Trees): Promise<Figure[]> {

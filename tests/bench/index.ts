@@ -4,11 +4,12 @@ import { output, sandbox } from "./commands";
 import { database } from "./database";
 import { diff } from "./diff";
 import { editor } from "./editor";
-import type { Figure } from "./figures";
+import { counted, type Figure } from "./figures";
 import { git } from "./git";
 import { capture, edit, scan, type Trees, undo } from "./history";
 import { map } from "./map";
 import { mcp } from "./mcp";
+import type { Amounts } from "./measure";
 import { peers } from "./peers";
 import { record } from "./record";
 import { idle, memory, start, step } from "./round";
@@ -19,9 +20,10 @@ import { trajectoryPanel } from "./trajectoryPanel";
 import { type Size, SMALL_TREE, withTree } from "./tree";
 import { desktopWindow } from "./window";
 import { level } from "./window/level";
+import { typing } from "./window/typing";
 
 export type Group =
-  | { name: string; inSmallTree(small: World, megabytes: number, rows: number, events: number): Promise<Figure[]> }
+  | { name: string; inSmallTree(small: World, amounts: Amounts): Promise<Figure[]> }
   | { name: string; inLargeTree(trees: Trees): Promise<Figure[]> }
   | { name: string; inOwnTrees(sizes: Size[]): Promise<Figure[]> };
 
@@ -47,6 +49,7 @@ export const groups: Group[] = [
   { name: "sandbox", inSmallTree: sandbox },
   { name: "output", inSmallTree: output },
   { name: "editor", inSmallTree: editor },
+  { name: "typing", inSmallTree: typing },
   { name: "trajectory", inSmallTree: trajectoryPanel },
   { name: "map", inSmallTree: map },
   { name: "mcp", inSmallTree: mcp },
@@ -55,13 +58,7 @@ export const groups: Group[] = [
   { name: "git", inLargeTree: git },
 ];
 
-export function runGroups(
-  chosen: Group[],
-  sizes: Size[],
-  megabytes: number,
-  rows: number,
-  events: number,
-): Promise<Figure[]> {
+export function runGroups(chosen: Group[], sizes: Size[], amounts: Amounts): Promise<Figure[]> {
   return withTree(SMALL_TREE, async (small) => {
     const figures: Figure[] = [];
     for (const group of chosen.filter((one) => "inOwnTrees" in one)) {
@@ -70,11 +67,11 @@ export function runGroups(
     }
     for (const group of chosen.filter((one) => "inSmallTree" in one)) {
       announce(group.name);
-      figures.push(...(await group.inSmallTree(small, megabytes, rows, events)));
+      figures.push(...(await group.inSmallTree(small, amounts)));
     }
     const inLarge = chosen.filter((one) => "inLargeTree" in one);
     for (const size of inLarge.length > 0 ? sizes : []) {
-      announce(`Making a tree of ${size.files.toLocaleString("en-US")} files`);
+      announce(`Making a tree of ${counted(size.files)} files`);
       await withTree(size.files, async (large) => {
         for (const group of inLarge) {
           announce(group.name);

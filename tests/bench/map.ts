@@ -6,28 +6,27 @@ import { call, edit } from "../support/model";
 import { cliProgram } from "../support/paths";
 import { World } from "../support/world";
 import { writeCorpus } from "./corpus";
-import type { Figure } from "./figures";
-import { repeat, settle, timed } from "./measure";
+import { counted, type Figure } from "./figures";
+import { type Amounts, repeat, settle, timed } from "./measure";
 import { programOf } from "./programs";
-import { pathOf } from "./tree";
+import { folderOf, pathOf } from "./tree";
 
-const LINES = 1_000_000;
-const PATHS = 100_000;
+const FEW_LINES = 10_000;
 const EDITS = 15;
 
-export async function map(): Promise<Figure[]> {
+export async function map(_small: World, { lines }: Amounts): Promise<Figure[]> {
   const small = await withWorld(async (world) => {
-    writeCorpus(world, LINES / 100);
+    writeCorpus(world, FEW_LINES);
     await settle();
     return reindexing(world);
   });
   const indexing = await withWorld(async (world): Promise<Figure[]> => {
-    const files = writeCorpus(world, LINES);
+    const files = writeCorpus(world, lines * 10);
     await settle();
     const runs = await repeat(3, () => firstIndex(world, files));
     return [
       {
-        work: `The first index of a million lines in ${files.toLocaleString("en-US")} files`,
+        work: `The first index of ${counted(lines * 10)} lines in ${counted(files)} files`,
         samples: runs.map(({ ms }) => ms),
         unit: "ms",
         against: { name: "a bare parse", samples: runs.map(({ bare }) => bare) },
@@ -38,12 +37,12 @@ export async function map(): Promise<Figure[]> {
         work: "`use_code_map` after one edit there",
         samples: await reindexing(world),
         unit: "ms",
-        against: { name: "10,000 lines", samples: small },
+        against: { name: `${counted(FEW_LINES)} lines`, samples: small },
         target: { atMost: 1.5 },
       },
     ];
   });
-  return [...indexing, await withWorld(finding)];
+  return [...indexing, await withWorld((world) => finding(world, lines))];
 }
 
 async function withWorld<Result>(use: (world: World) => Promise<Result>): Promise<Result> {
@@ -96,18 +95,19 @@ async function reindexing(world: World): Promise<number[]> {
 }
 
 /** Each prefix of three names, as they are typed. */
-async function finding(world: World): Promise<Figure> {
+async function finding(world: World, paths: number): Promise<Figure> {
   const { workspace } = world;
-  for (let file = 0; file < PATHS; file++) world.write({ [pathOf(file)]: "" });
+  for (let file = 0; file < paths; file++) world.write({ [pathOf(file)]: "" });
   await settle();
   const server = await world.serve();
   await server.call("workspace.open", { workspace });
   await server.call("files.find", { workspace, query: "warm" });
   const samples: number[] = [];
+  const [inner, last] = [Math.floor(paths * 0.735_19), paths - 1];
   for (const [name, file] of Object.entries({
-    "file73519.ts": 73_519,
+    [`file${inner}.ts`]: inner,
     "part12/file1234": 1234,
-    area39f99999: 99_999,
+    [`${folderOf(last).split("/")[1]}f${last}`]: last,
   })) {
     for (let length = 1; length <= name.length; length++) {
       const start = performance.now();
@@ -116,5 +116,10 @@ async function finding(world: World): Promise<Figure> {
       if (length === name.length) assert.equal(found[0]?.path, pathOf(file));
     }
   }
-  return { work: "`files.find` in 100,000 paths, for each key", samples, unit: "ms", target: { under: 33 } };
+  return {
+    work: `\`files.find\` in ${counted(paths)} paths, for each key`,
+    samples,
+    unit: "ms",
+    target: { under: 33 },
+  };
 }

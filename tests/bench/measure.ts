@@ -9,6 +9,9 @@ import { cliProgram } from "../support/paths";
 import type { Server } from "../support/server";
 import type { RoundEnd, World } from "../support/world";
 
+/** The sizes that the command's flags set, beside the tree's. */
+export type Amounts = Record<"megabytes" | "rows" | "events" | "lines", number>;
+
 export interface MeasuredRound {
   end: RoundEnd;
   /** From starting the process to each request to the model, in milliseconds. */

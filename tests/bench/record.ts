@@ -6,8 +6,8 @@ import type { RecordHit } from "../../ui/src/api/generated";
 import { cliProgram } from "../support/paths";
 import type { Server } from "../support/server";
 import { World } from "../support/world";
-import type { Figure } from "./figures";
-import { repeat, settle, timed, timedByShell } from "./measure";
+import { counted, type Figure } from "./figures";
+import { type Amounts, repeat, settle, timed, timedByShell } from "./measure";
 import { type Planted, readSources, type SessionPlan, type Source, writeRecord } from "./recordCorpus";
 
 const EVENTS_OF_A_SESSION = 200;
@@ -55,7 +55,7 @@ interface Store {
   ids: Map<string, string>;
 }
 
-export async function record(_small: World, _megabytes: number, _rows: number, events: number): Promise<Figure[]> {
+export async function record(_small: World, { events }: Amounts): Promise<Figure[]> {
   const sources = await readSources();
   const plans = planSessions(events);
   // Both lists then have a whole page, and both long sessions are the same.
@@ -63,7 +63,7 @@ export async function record(_small: World, _megabytes: number, _rows: number, e
   return withStore(sources, few, (nearlyEmpty) =>
     withStore(sources, plans, async (full) => {
       await settle();
-      const size = `${events.toLocaleString("en-US")} events in ${plans.length.toLocaleString("en-US")} sessions`;
+      const size = `${counted(events)} events in ${counted(plans.length)} sessions`;
       return [
         space(full, size),
         ...(await searching(full)),

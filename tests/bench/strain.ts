@@ -9,8 +9,8 @@ import { Strain } from "../support/strain";
 import { until } from "../support/waiting";
 import type { World } from "../support/world";
 import { withBrowserApart, withBrowserBeside } from "./browsers";
-import { KEY_GAP_MS, TYPED, timeUntilShown } from "./editor";
 import type { Figure } from "./figures";
+import { BELAY_LINES, TYPED, timeKeys } from "./keystrokes";
 import { SMALL_TREE, withTree } from "./tree";
 
 const WORK = "A keystroke beside eight sessions, a flooding job, a language server and a large query";
@@ -77,8 +77,7 @@ async function type(browser: Browser, world: World, server: Server, session?: st
     page.setDefaultTimeout(120_000);
     await page.goto(server.link);
     await page.getByRole("treeitem", { name: FILE }).click();
-    const editor = { lines: ".cm-content" };
-    await page.locator(editor.lines).click({ position: { x: 200, y: 60 } });
+    await page.locator(BELAY_LINES).click({ position: { x: 200, y: 60 } });
     await page.keyboard.press("Control+Home");
     await page.keyboard.press("Enter");
     await page.keyboard.press("ArrowUp");
@@ -92,11 +91,7 @@ async function type(browser: Browser, world: World, server: Server, session?: st
     );
     await sleep(3000);
 
-    const times: number[] = [];
-    for (const [index, key] of [...TYPED].entries()) {
-      times.push(await timeUntilShown(page, editor, mark + TYPED.slice(0, index + 1), () => page.keyboard.press(key)));
-      await sleep(KEY_GAP_MS);
-    }
+    const times = await timeKeys(page, BELAY_LINES, mark);
     await page.keyboard.press("Control+s");
     await until("the save", () => world.read(FILE) !== before);
     assert.equal(world.read(FILE), `${mark}${TYPED}\n${before}`);

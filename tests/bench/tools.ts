@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { appendFileSync, rmSync } from "node:fs";
 import { call } from "../support/model";
 import type { World } from "../support/world";
-import { type Figure, median } from "./figures";
+import { counted, type Figure, median } from "./figures";
 import type { Trees } from "./history";
-import { measureRound, repeat, settle, timedByShell } from "./measure";
+import { type Amounts, measureRound, repeat, settle, timedByShell } from "./measure";
 import { contentOf, lines, pathOf } from "./tree";
 
 const RUNS = 11;
@@ -21,7 +21,7 @@ export async function search({ large, files }: Trees): Promise<Figure[]> {
     const samples = await timedByShell(large, RUNS, `rg --line-number '${pattern}' .`);
     assert(large.read("../printed")?.includes(pathOf(files - 1)));
     figures.push({
-      work: `\`code_search\` for a ${kind} in ${files.toLocaleString("en-US")} files`,
+      work: `\`code_search\` for a ${kind} in ${counted(files)} files`,
       samples: gaps.slice(1),
       unit: "ms",
       against: { name: "`rg`", samples },
@@ -31,7 +31,7 @@ export async function search({ large, files }: Trees): Promise<Figure[]> {
   return figures;
 }
 
-export async function tail(small: World, megabytes: number): Promise<Figure[]> {
+export async function tail(small: World, { megabytes }: Amounts): Promise<Figure[]> {
   const block = lines(0, 22_000);
   const bytes = Buffer.from(block.join(""));
   const blocks = Math.ceil((megabytes * 1e6) / bytes.length);

@@ -25,7 +25,10 @@ export class DesktopWindow {
   /** The process group that holds all three. */
   private group = 0;
 
-  constructor(private readonly world: World) {}
+  constructor(
+    private readonly world: World,
+    private readonly needs = { screenshots: true },
+  ) {}
 
   async open(): Promise<void> {
     const { world } = this;
@@ -41,7 +44,7 @@ export class DesktopWindow {
         // Unless one is named for the run, the page is the one that the program holds.
         BELAY_UI_DIR: process.env.BELAY_UI_DIR,
         // Belay turns this renderer off where there is no GPU, and without it the driver never answers for a screenshot.
-        WEBKIT_DISABLE_DMABUF_RENDERER: "0",
+        WEBKIT_DISABLE_DMABUF_RENDERER: this.needs.screenshots ? "0" : undefined,
       },
       detached: true,
     });

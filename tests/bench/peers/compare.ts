@@ -1,6 +1,6 @@
 import { announce } from "../../../scripts/lib/task";
 import type { World } from "../../support/world";
-import type { Figure } from "../figures";
+import { counted, type Figure } from "../figures";
 import { settle } from "../measure";
 import { SMALL_TREE } from "../tree";
 import { type Agent, belay, codex, opencode } from "./agents";
@@ -16,7 +16,7 @@ type Targets = Partial<Record<Agent["name"], Figure["target"]>>;
 
 /** The agents take turns in the same tree, and each is first in turn, so that a slow spell falls on all. */
 export async function compare(world: World, files: number, runs: number): Promise<Figure[]> {
-  const tree = `${files.toLocaleString("en-US")} files`;
+  const tree = `${counted(files)} files`;
   world.write(FIRST_FILES);
   world.commit();
   // An agent's first run in a tree sets up its home, and takes its first snapshot.

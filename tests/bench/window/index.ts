@@ -9,7 +9,7 @@ import { say } from "../../support/model";
 import { nameOf } from "../../support/proc";
 import { until } from "../../support/waiting";
 import type { World } from "../../support/world";
-import type { Figure } from "../figures";
+import { counted, type Figure } from "../figures";
 import { anonymousMemory, proportionalMemory, TICKS_PER_SECOND, ticksOf } from "../processes";
 import { programOf } from "../programs";
 import { lines, type Size, SMALL_TREE, withTree } from "../tree";
@@ -127,7 +127,7 @@ async function compare(world: World, display: Display, { files, runs }: Size): P
     }
   }
 
-  const tree = `${files.toLocaleString("en-US")} files`;
+  const tree = `${counted(files)} files`;
   const beside = (part: keyof Samples, samples = belay) => ({
     samples: samples[part],
     against: { name: "a bare app", samples: bare[part] },
