@@ -14,11 +14,11 @@ use crate::disk::STAGED_PREFIX;
 use crate::path::TreePath;
 use crate::platform::{SteadyFolder, native_path};
 use crate::stamp::Stamp;
-use crate::state::Node;
 use crate::store::index::Entry;
 
 pub enum Seen {
-    Unchanged(Node),
+    /// A file, just as the listing has it at the same position.
+    Unchanged,
     Found(Box<Metadata>),
     Failed(io::Error),
 }
@@ -48,7 +48,7 @@ impl FolderReader {
         let found = match steady {
             Some(steady) if last == Some((steady.stamp, self.hash(listed.iter().map(|entry| &entry.name)))) => {
                 let look = |entry: &'names Entry<'_>| match steady.still_holds(&entry.name, &entry.node) {
-                    true => Seen::Unchanged(entry.node),
+                    true => Seen::Unchanged,
                     false => fs::symlink_metadata(location.join(native_path(&entry.name))).into(),
                 };
                 listed.iter().map(|entry| (Cow::Borrowed(&*entry.name), look(entry))).collect()

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::disk::Disk;
 use crate::folder_reader::FolderReader;
 use crate::path::TreePath;
+use crate::scan::KeptListings;
 use crate::state::ObjectId;
 use crate::store::Store;
 use crate::text::LineCounts;
@@ -95,6 +96,7 @@ pub struct History {
     /// By the id of a change.
     pub(crate) lineage: Mutex<HashMap<i64, std::sync::Arc<Written>>>,
     pub(crate) folders: FolderReader,
+    pub(crate) kept_listings: Mutex<Option<KeptListings>>,
     stage_hook: Option<StageHook>,
 }
 
@@ -112,6 +114,7 @@ impl History {
             line_counts: Mutex::default(),
             lineage: Mutex::default(),
             folders: FolderReader::default(),
+            kept_listings: Mutex::default(),
             stage_hook: None,
         };
         Ok((history, set_aside))

@@ -26,6 +26,7 @@ impl History {
     /// For a folder that is gone: drops its copy, and keeps its rounds.
     pub fn release(&self) -> Result<()> {
         let scanning = self.lock_scans()?;
+        self.kept_listings.lock().take();
         self.store.write(|connection| Ok(connection.execute_batch("DELETE FROM listings; DELETE FROM pins")?))?;
         drop(scanning);
         self.prune(Duration::from_millis(now_milliseconds()), Gauge::default()).map(drop)

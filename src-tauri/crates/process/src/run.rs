@@ -2,7 +2,6 @@
 
 use std::io::{self, PipeReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -17,7 +16,7 @@ use crate::log::{HEAD_BYTES, Log, Output, prune_logs};
 use crate::masks::SharedMasks;
 use crate::output::clean_output;
 use crate::platform::{self, Shell, Tree};
-use crate::sandbox::{Confinement, Sandbox};
+use crate::sandbox::{Confinement, Sandbox, unconfined};
 use crate::scrollback::Scrollback;
 
 /// Nobody is there to page, edit or type a password.
@@ -92,25 +91,22 @@ impl Launch<'_> {
         let (program, arguments) = platform::shell(self.script);
         let mut command = match self.sandbox {
             Some((sandbox, confinement)) => sandbox.command(confinement, self.folder, &program),
-            None => std::process::Command::new(program),
+            None => unconfined(self.folder, &program),
         };
-        command
-            .args(arguments)
-            .current_dir(self.folder)
-            .env_clear()
-            .envs(unattended_environment())
-            .env("PWD", self.folder);
-        command.envs(UNATTENDED).envs(self.variables.iter().copied()).stdin(Stdio::null());
-        let mut connect = || {
+        command.args(arguments).env_clear().envs(unattended_environment()).env("PWD", self.folder);
+        command.envs(UNATTENDED).envs(self.variables.iter().copied());
+        let connect = || {
             let (output, writer) = io::pipe()?;
-            let errors = self.streams_apart.then(io::pipe).transpose()?;
-            command.stderr(errors.as_ref().map_or(&writer, |(_, writer)| writer).try_clone()?).stdout(writer);
-            Ok([output].into_iter().chain(errors.map(|(reader, _)| reader)).collect::<Vec<_>>())
+            Ok(match self.streams_apart.then(io::pipe).transpose()? {
+                Some((errors, second_writer)) => (vec![output, errors], [writer, second_writer]),
+                None => (vec![output], [writer.try_clone()?, writer]),
+            })
         };
-        let pipes = connect().map_err(ProcessError::Shell)?;
+        let (pipes, writers) = connect().map_err(ProcessError::Shell)?;
+        let spawn = |command| Tree::spawn_printing(command, writers);
         let (mut shell, tree) = match self.sandbox {
-            Some((sandbox, confinement)) => sandbox.enter(confinement, command, Tree::spawn)?,
-            None => Tree::spawn(command),
+            Some((sandbox, confinement)) => sandbox.enter(confinement, command, spawn)?,
+            None => spawn(command),
         }
         .map_err(ProcessError::Shell)?;
 

@@ -14,6 +14,8 @@ use crate::store::objects::{self, Packed};
 const BATCHES: usize = 16;
 const LEAST_BATCH_FILES: usize = 4096;
 const BATCH_BYTES: u64 = 16 << 20;
+/// So many small ones are read before another thread could wake.
+const FEW_FILES: usize = 4;
 /// Below this, compressing again is cheaper than asking the store.
 const LARGE_BYTES: usize = 64 << 10;
 
@@ -39,6 +41,15 @@ impl History {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Vec<Packed>> {
         let (total, batch_files) = (unread.len() as u64, LEAST_BATCH_FILES.max(unread.len() / BATCHES));
+        if unread.len() <= FEW_FILES
+            && unread.iter().map(|file| file.node.stamp.size).sum::<u64>() <= LARGE_BYTES as u64
+        {
+            let packed = unread.iter_mut().filter_map(|file| self.read_one(file, started).transpose()).collect();
+            if total > 0 {
+                progress(Progress { done: total, total });
+            }
+            return packed;
+        }
         let mut packed = Vec::new();
         while !unread.is_empty() {
             let mut bytes = 0;

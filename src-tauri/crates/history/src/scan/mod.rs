@@ -4,6 +4,7 @@ mod capture;
 mod coverage;
 mod differences;
 mod ignore_rules;
+mod kept;
 mod moved_in;
 mod snapshot;
 mod tracked;
@@ -15,6 +16,7 @@ use std::time::Duration;
 use belay_storage::{FileLock, now_milliseconds};
 pub use capture::Progress;
 pub use ignore_rules::ignores_itself;
+pub(crate) use kept::KeptListings;
 use rusqlite::Connection;
 use snapshot::{COVER_COMMANDS, COVERED_FILES, Purpose};
 
@@ -40,7 +42,7 @@ pub struct CommandStep {
 impl History {
     /// Captures the workspace ahead of any command, and returns the number of files covered.
     pub fn capture_now(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<u64> {
-        let files = self.scan(Purpose::Opening, progress, |connection| setting(connection, COVERED_FILES))?;
+        let files = self.scan(Purpose::Ahead, progress, |connection| setting(connection, COVERED_FILES))?;
         // The listings of a large tree have filled the cache, where an idle window would keep them.
         self.store.read(|connection| Ok(connection.execute_batch("PRAGMA shrink_memory")?))?;
         Ok(files.unwrap_or(0))
@@ -132,6 +134,7 @@ impl History {
 
     /// Notes the branch that a round ended on, if it had any step.
     pub fn end_round(&self, session: &str, round: u32) -> Result<()> {
+        self.kept_listings.lock().take();
         if self.store.read(|connection| log::round_place(connection, session, round))?.is_none() {
             return Ok(());
         }

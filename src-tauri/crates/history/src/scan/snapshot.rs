@@ -8,6 +8,7 @@ use rusqlite::Connection;
 
 use super::capture::{Progress, Unread};
 use super::differences::{Differences, Gap};
+use super::kept::KeptListings;
 use super::moved_in;
 use super::tracked::IgnoredFolders;
 use super::walk::{Findings, Walk, needs_reading, reuse};
@@ -31,7 +32,9 @@ const CLOCK_SLACK: i64 = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Before a command. It may stop to ask about a huge folder.
+    /// With no command in sight. This and the next may stop to ask about a huge folder.
+    Ahead,
+    /// Before a command.
     Opening,
     Closing,
     /// Closing, while other work goes on. The command ended at this time, in nanoseconds.
@@ -57,23 +60,29 @@ impl History {
         finish: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
         let started = now_milliseconds() as i64 * 1_000_000;
-        let (listings, open, answer) = self.store.read(|connection| {
-            Ok((index::listings(connection)?, log::open_steps(connection)?, setting(connection, COVER_COMMANDS)?))
+        // A scan that fails gives none back.
+        let kept = self.kept_listings.lock().take();
+        let (mut kept, open, answer) = self.store.read(|connection| {
+            Ok((
+                KeptListings::current(connection, kept)?,
+                log::open_steps(connection)?,
+                setting(connection, COVER_COMMANDS)?,
+            ))
         })?;
         let abandoned = self.abandoned(&open)?;
         let rules = self.rules.read().clone();
         let mut findings = Walk {
             root: &self.root,
             rules: &rules,
-            listings: &listings,
+            listings: &kept.listings,
             folders: &self.folders,
             started,
             during_command: !open.is_empty(),
-            ask_when_huge: purpose == Purpose::Opening && answer != Some(true),
+            ask_when_huge: matches!(purpose, Purpose::Ahead | Purpose::Opening) && answer != Some(true),
         }
         .run()?;
         let mut packed = self.capture_findings(&mut findings, started, progress)?;
-        let mut differences = Differences::between(&listings, &findings)?;
+        let mut differences = Differences::between(&kept.listings, &findings)?;
         let ignored = IgnoredFolders::new(&self.root, &findings.ignored);
         let fingerprint = ignored.fingerprint()?;
         let (known, round_began): (Option<ObjectId>, _) = self
@@ -96,11 +105,17 @@ impl History {
                 removed: false,
             }));
         }
-        self.store.write(|connection| {
+        // Only these two are sure to be followed by another scan, or by their round's end.
+        let keeps = matches!(purpose, Purpose::Opening | Purpose::After(_));
+        let finished = self.store.write(|connection| {
             packed.iter().try_for_each(|object| objects::insert(connection, object))?;
-            differences.dropped.iter().try_for_each(|folder| index::remove_listing(connection, folder))?;
-            for folder in &findings.changed {
-                index::put_listing(connection, &folder.path, &folder.entries)?;
+            for folder in &differences.dropped {
+                index::remove_listing(connection, folder)?;
+                kept.listings.remove(folder);
+            }
+            for folder in findings.changed {
+                let stored = index::put_listing(connection, &folder.path, &folder.entries)?;
+                kept.listings.extend(keeps.then_some((folder.path, stored)));
             }
             store_pins(connection, &pins, open.is_empty())?;
             self.attribute(connection, purpose, &open, &abandoned, differences)?;
@@ -108,7 +123,9 @@ impl History {
             put_setting(connection, REPOSITORIES, &(&findings.checkouts, &findings.ignored))?;
             put_setting(connection, TRACKED_FINGERPRINT, &fingerprint)?;
             finish(connection)
-        })
+        })?;
+        *self.kept_listings.lock() = keeps.then_some(kept);
+        Ok(finished)
     }
 
     /// The open steps whose process is gone.

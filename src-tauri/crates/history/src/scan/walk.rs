@@ -20,6 +20,9 @@ use crate::stamp::Stamp;
 use crate::state::{Node, Reason, State};
 use crate::store::index::{Entry, Listings, decode_listing, find};
 
+/// The listings of some hundred files. Waking other threads takes longer than looking at those.
+const FEW_LISTED_BYTES: usize = 16 << 10;
+
 /// A folder whose listing has to be written again.
 pub struct ChangedFolder {
     pub path: TreePath,
@@ -55,6 +58,7 @@ pub struct Walk<'scan> {
 
 struct Walker<'scan> {
     walk: Walk<'scan>,
+    is_small: bool,
     files: AtomicU64,
     bytes: AtomicU64,
     findings: Mutex<Findings>,
@@ -64,8 +68,9 @@ impl Walk<'_> {
     pub fn run(self) -> Result<Findings> {
         let outer = IgnoreRules::above(self.root);
         self.folders.forget_unless(|folder| self.listings.contains_key(folder));
-        let walker = Walker { walk: self, files: 0.into(), bytes: 0.into(), findings: Mutex::default() };
-        rayon::scope(|scope| walker.spawn(scope, TreePath::default(), outer, false));
+        let is_small = self.listings.values().map(Vec::len).sum::<usize>() <= FEW_LISTED_BYTES;
+        let walker = Walker { walk: self, is_small, files: 0.into(), bytes: 0.into(), findings: Mutex::default() };
+        rayon::in_place_scope(|scope| walker.spawn(scope, TreePath::default(), outer, false));
         walker.check_size()?;
         let mut findings = walker.findings.into_inner();
         findings.files = walker.files.into_inner();
@@ -95,11 +100,14 @@ impl Walker<'_> {
         outer: Option<Arc<IgnoreRules>>,
         is_new: bool,
     ) {
-        scope.spawn(move |scope| {
+        // A folder that has no listing may hold any number.
+        let is_quick = self.is_small && self.walk.listings.contains_key(&folder);
+        let visit = move |scope: &rayon::Scope<'walk>| {
             if let Err(error) = self.check_size().and_then(|()| self.visit(scope, folder, outer, is_new)) {
                 self.findings.lock().failure = Some(error);
             }
-        });
+        };
+        if is_quick { visit(scope) } else { scope.spawn(visit) }
     }
 
     /// `is_new` says that the folder is known not to have existed before.
@@ -133,12 +141,17 @@ impl Walker<'_> {
         };
 
         let (mut files, mut bytes) = (0, 0);
-        let mut entries = Vec::with_capacity(found.len());
+        // The folder holds so many of the listing's first entries, and then the rest. Most hold nothing else.
+        let (mut same, mut rest, mut unread) = (0, Vec::new(), false);
         for (position, (name, seen)) in found.into_iter().enumerate() {
+            if let (Seen::Unchanged, true) = (&seen, same == position) {
+                (same, files, bytes) = (same + 1, files + 1, bytes + previous[position].node.stamp.size);
+                continue;
+            }
             let in_place = previous.get(position).filter(|entry| *entry.name == *name);
             let before = in_place.map(|entry| entry.node).or_else(|| find(&previous, &name));
             let node = match seen {
-                Seen::Unchanged(node) => node,
+                Seen::Unchanged => previous[position].node,
                 Seen::Found(metadata) if metadata.is_dir() => {
                     let path = folder.join(&name);
                     let node = self.describe_folder(&path, &metadata, before, &ignore_rules);
@@ -156,15 +169,21 @@ impl Walker<'_> {
                 files += 1;
                 bytes += node.stamp.size;
             }
-            entries.push(Entry { name, node });
+            unread |= needs_reading(&node);
+            match same == position
+                && in_place.is_some_and(|entry| {
+                    entry.node == node && entry.node.state.is_hard_linked() == node.state.is_hard_linked()
+                }) {
+                true => same += 1,
+                false => rest.push(Entry { name, node }),
+            }
         }
         self.files.fetch_add(files, Relaxed);
         self.bytes.fetch_add(bytes, Relaxed);
 
-        let unread = entries.iter().any(|entry| needs_reading(&entry.node));
-        if listing.is_none() || unread || entries != previous {
+        if listing.is_none() || unread || rest != previous[same..] {
             let owned = |Entry { name, node }| Entry { name: Cow::Owned(name.into_owned()), node };
-            let entries = entries.into_iter().map(owned).collect();
+            let entries = previous[..same].iter().cloned().chain(rest).map(owned).collect();
             self.findings.lock().changed.push(ChangedFolder { path: folder, known, entries });
         }
         Ok(())

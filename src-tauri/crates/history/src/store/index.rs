@@ -36,9 +36,11 @@ pub fn listings(connection: &Connection) -> Result<Listings> {
     select(connection, "SELECT folder, entries FROM listings", [], read)
 }
 
-pub fn put_listing(connection: &Connection, folder: &TreePath, entries: &[Entry<'_>]) -> Result<()> {
-    let values = params![folder.as_bytes(), encode(entries)?];
-    execute(connection, "INSERT OR REPLACE INTO listings VALUES (?, ?)", values).map(drop)
+/// Returns it as it is stored.
+pub fn put_listing(connection: &Connection, folder: &TreePath, entries: &[Entry<'_>]) -> Result<Vec<u8>> {
+    let bytes = encode(entries)?;
+    execute(connection, "INSERT OR REPLACE INTO listings VALUES (?, ?)", params![folder.as_bytes(), bytes])?;
+    Ok(bytes)
 }
 
 pub fn remove_listing(connection: &Connection, folder: &TreePath) -> Result<()> {

@@ -6,6 +6,8 @@ mod linux;
 mod macos;
 mod memory;
 mod priority;
+#[cfg(target_os = "linux")]
+mod spawn;
 #[cfg(unix)]
 mod tree;
 #[cfg(unix)]

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, PipeWriter, Write};
-use std::process::{Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use process_wrap::std::ChildWrapper;
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::io::retry_on_intr;
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 #[cfg(target_os = "linux")]
 use super::linux::{processes, wait_for_exit};
@@ -17,7 +18,19 @@ use super::linux::{processes, wait_for_exit};
 use super::macos::{processes, wait_for_exit};
 use super::unix::spawn_session;
 
-pub type Shell = Box<dyn ChildWrapper>;
+/// A child that has yet to be waited for.
+pub struct Shell(u32);
+
+impl Shell {
+    pub fn id(&self) -> u32 {
+        self.0
+    }
+
+    pub fn wait(&mut self) -> io::Result<ExitStatus> {
+        let ended = retry_on_intr(|| waitpid(Pid::from_raw(self.0 as i32), WaitOptions::empty()))?;
+        ended.map(|(_, status)| ExitStatus::from_raw(status.as_raw())).ok_or_else(|| io::ErrorKind::WouldBlock.into())
+    }
+}
 
 const GRACE: Duration = Duration::from_secs(2);
 /// A process in an uninterruptible wait dies only when that ends.
@@ -94,10 +107,24 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn spawn(mut command: Command) -> io::Result<(Shell, Self)> {
+    pub fn spawn(command: Command) -> io::Result<(Shell, Self)> {
+        Self::spawn_by(command, |command| Ok(spawn_session(command)?.id()))
+    }
+
+    /// With no input, and these for its output and its errors. Its environment must have been cleared and then set.
+    pub fn spawn_printing(mut command: Command, [output, errors]: [PipeWriter; 2]) -> io::Result<(Shell, Self)> {
+        #[cfg(target_os = "linux")]
+        if command.get_current_dir().is_none() && std::path::Path::new(command.get_program()).is_absolute() {
+            return Self::spawn_by(command, |command| super::spawn::spawn_without_fork(&command, [output, errors]));
+        }
+        command.stdin(Stdio::null()).stdout(output).stderr(errors);
+        Self::spawn(command)
+    }
+
+    fn spawn_by(mut command: Command, spawn: impl FnOnce(Command) -> io::Result<u32>) -> io::Result<(Shell, Self)> {
         let mark = Mark::new()?;
         mark.put_on(&mut command);
-        let shell = spawn_session(command)?;
+        let shell = Shell(spawn(command)?);
         let tree = Self::guarded(shell.id(), Some(mark.entry()))?;
         Ok((shell, tree))
     }

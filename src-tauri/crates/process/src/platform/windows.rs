@@ -67,6 +67,12 @@ impl Tree {
         }
     }
 
+    /// With no input, and these for its output and its errors.
+    pub fn spawn_printing(mut command: Command, [output, errors]: [io::PipeWriter; 2]) -> io::Result<(Shell, Self)> {
+        command.stdin(std::process::Stdio::null()).stdout(output).stderr(errors);
+        Self::spawn(command)
+    }
+
     pub fn of_terminal(shell: &dyn portable_pty::Child) -> io::Result<Self> {
         Self::holding(shell.as_raw_handle().ok_or_else(|| io::Error::other("its shell has no handle"))?)
     }

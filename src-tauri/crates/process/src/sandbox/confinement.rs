@@ -1,5 +1,6 @@
 //! What a command may reach, in words that each sandbox translates.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::environment::{find_program, variable};
@@ -74,14 +75,13 @@ impl Confinement {
     /// Without those that are reached through a link which an earlier command could have made: it
     /// would open whatever it leads to.
     pub(super) fn surely_writable(&self) -> Vec<PathBuf> {
-        let all = existing(&self.writable);
+        let found: Vec<_> = self.writable.iter().filter_map(|path| Some((path, path.canonicalize().ok()?))).collect();
         let may_be_planted = |step: &Path| {
             let folder = || step.parent()?.canonicalize().ok();
-            step.is_symlink() && folder().is_none_or(|folder| all.iter().any(|open| folder.starts_with(open)))
+            step.is_symlink() && folder().is_none_or(|folder| found.iter().any(|(_, open)| folder.starts_with(open)))
         };
-        existing(
-            &self.writable.iter().filter(|path| !path.ancestors().any(may_be_planted)).cloned().collect::<Vec<_>>(),
-        )
+        let sure = found.iter().filter(|(path, real)| *path == real || !path.ancestors().any(may_be_planted));
+        BTreeSet::from_iter(sure.map(|(_, real)| real.clone())).into_iter().collect()
     }
 }
 

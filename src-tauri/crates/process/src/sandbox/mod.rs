@@ -64,15 +64,16 @@ impl Sandbox {
         Err(format!("{name} is installed, and does not work on this system: {}.", cause.trim_end_matches('.')))
     }
 
-    /// The command that runs `program`, whose arguments are still to be added.
+    /// The command that runs `program` in `folder`, and whose arguments are still to be added.
     pub(crate) fn command(&self, confinement: &Confinement, folder: &Path, program: &OsStr) -> Command {
-        let arguments = match self.kind {
-            SandboxKind::Bubblewrap => bubblewrap::arguments(confinement, folder),
-            SandboxKind::Seatbelt => seatbelt_arguments(confinement),
-            SandboxKind::Landlock | SandboxKind::None => return Command::new(program),
-        };
         let mut command = Command::new(&self.program);
-        command.args(arguments).arg("--").arg(program);
+        match self.kind {
+            // It enters the folder itself.
+            SandboxKind::Bubblewrap => command.args(bubblewrap::arguments(confinement, folder)),
+            SandboxKind::Seatbelt => command.args(seatbelt_arguments(confinement)).current_dir(folder),
+            SandboxKind::Landlock | SandboxKind::None => return unconfined(folder, program),
+        };
+        command.arg("--").arg(program);
         command
     }
 
@@ -121,4 +122,10 @@ impl Sandbox {
         }
         (in_force, gaps)
     }
+}
+
+pub(crate) fn unconfined(folder: &Path, program: &OsStr) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder);
+    command
 }
