@@ -9,9 +9,11 @@ use belay_history::{CommandStep, History, HistoryError};
 use belay_process::cut_middle;
 use belay_protocol::*;
 use belay_workspace::{Editor, Finished, ModelRules, WorkspaceError, Writer};
+use tokio::sync::oneshot;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use crate::blocking::blocking;
+use crate::commands::Spares;
 use crate::context::Context;
 use crate::edit_detail::edit_detail;
 use crate::policy::Policy;
@@ -72,16 +74,22 @@ pub struct Surroundings<'round> {
     held: parking_lot::Mutex<Option<Box<dyn Send>>>,
     /// The scans that run while the model thinks.
     closing: tokio::sync::Mutex<Vec<JoinHandle<Result<(), HistoryError>>>>,
+    spares: Spares,
 }
 
 impl<'round> Surroundings<'round> {
     pub fn new(sink: &'round dyn EventSink, approver: &'round dyn Approver) -> Self {
-        Self { sink, approver, without_cover: false.into(), held: Default::default(), closing: Default::default() }
+        let (without_cover, held, closing, spares) = Default::default();
+        Self { sink, approver, without_cover, held, closing, spares }
     }
 
     /// Lets go of what the calls so far hold, and returns once they are recorded in the history.
     pub async fn settle(&self) -> Result<(), Error> {
         self.held.lock().take();
+        self.await_scans().await
+    }
+
+    async fn await_scans(&self) -> Result<(), Error> {
         let mut closing = self.closing.lock().await;
         while let Some(scan) = closing.pop() {
             scan.await.map_err(Error::internal)??;
@@ -119,6 +127,10 @@ impl<'round> Call<'round> {
 
     pub fn hold_until_next_call(&self, held: Option<Box<dyn Send>>) {
         *self.surroundings.held.lock() = held;
+    }
+
+    pub fn spares(&self) -> &Spares {
+        &self.surroundings.spares
     }
 
     pub fn id(&self) -> &str {
@@ -306,20 +318,21 @@ impl<'round> Call<'round> {
         Ok(steps)
     }
 
-    /// A quick scan ends here. A slow one goes on while the model thinks, and ends before the next call.
+    /// Returns as soon as nothing that happens next can be taken for the command's work. The rest of each scan goes on
+    /// while the model thinks, and ends before the next call.
     pub async fn close(&self, steps: Vec<CommandStep>) -> Result<(), Halt> {
-        if steps.is_empty() {
-            return Ok(());
-        }
-        let scans = blocking(|| {
-            let mut scans = Vec::new();
-            for step in steps {
-                if step.closes_slowly()? { scans.push(spawn_blocking(step.begin_closing()?)) } else { step.close()? }
+        let begin = |step: CommandStep| {
+            let (go_on, told) = oneshot::channel();
+            // Nobody listens once the round is dropped.
+            (spawn_blocking(move || step.close_telling(|| go_on.send(()).unwrap_or_default())), told)
+        };
+        for (scan, told) in steps.into_iter().map(begin).collect::<Vec<_>>() {
+            let has_ended = told.await.is_err();
+            self.surroundings.closing.lock().await.push(scan);
+            if has_ended {
+                self.surroundings.await_scans().await.map_err(Halt::Round)?;
             }
-            Ok(scans)
-        });
-        let scans = scans.await.map_err(Halt::Round)?;
-        self.surroundings.closing.lock().await.extend(scans);
+        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@ mod compress;
 mod environment;
 mod errand;
 mod error;
+mod launch;
 mod log;
 mod masks;
 mod output;
@@ -16,6 +17,7 @@ mod run;
 mod sandbox;
 mod scrollback;
 mod service;
+mod spare;
 mod terminal;
 
 pub use check::{Part, check_command, check_command_on};
@@ -26,6 +28,7 @@ pub use environment::{
 };
 pub use errand::{Errand, Ran};
 pub use error::ProcessError;
+pub use launch::Launch;
 pub use log::{Output, remove_logs};
 pub use masks::{Masks, SharedMasks};
 pub use output::{clean_output, cut_middle};
@@ -35,8 +38,9 @@ pub use platform::{
     return_spare_memory,
 };
 pub use powershell::{powershell_arguments, without_cursor_question};
-pub use run::{Launch, Progress, Run};
+pub use run::{Progress, Run};
 pub use sandbox::{Confinement, Sandbox, seatbelt_arguments};
 pub use scrollback::{Piece, Scrollback};
 pub use service::Service;
+pub use spare::Spare;
 pub use terminal::Terminal;

@@ -1,7 +1,7 @@
 //! One run of the shell, from its start until all that it started is gone.
 
 use std::io::{self, PipeReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -10,54 +10,20 @@ use parking_lot::Mutex;
 use regex::Regex;
 use tokio::sync::watch;
 
-use crate::environment::unattended_environment;
 use crate::error::ProcessError;
+use crate::launch::{Launch, Spawned};
 use crate::log::{HEAD_BYTES, Log, Output, prune_logs};
 use crate::masks::SharedMasks;
 use crate::output::clean_output;
 use crate::platform::{self, Shell, Tree};
-use crate::sandbox::{Confinement, Sandbox, unconfined};
 use crate::scrollback::Scrollback;
-
-/// Nobody is there to page, edit or type a password.
-const UNATTENDED: [(&str, &str); 14] = [
-    ("PAGER", "cat"),
-    ("GIT_PAGER", "cat"),
-    ("GH_PAGER", "cat"),
-    ("MANPAGER", "cat"),
-    ("EDITOR", "false"),
-    ("VISUAL", "false"),
-    // A rebase or merge goes on with the message that it has. A commit without one still aborts.
-    ("GIT_EDITOR", "true"),
-    ("GIT_SEQUENCE_EDITOR", "false"),
-    ("GIT_TERMINAL_PROMPT", "0"),
-    ("GIT_ASKPASS", ""),
-    ("SSH_ASKPASS_REQUIRE", "never"),
-    ("GCM_INTERACTIVE", "never"),
-    ("DEBIAN_FRONTEND", "noninteractive"),
-    // Python would hold a job's output back until its buffer is full.
-    ("PYTHONUNBUFFERED", "1"),
-];
+use crate::spare::Spare;
 
 /// How long the last output is waited for once the shell has exited, with and without processes left.
 const DRAIN_BESIDE_OTHERS: Duration = Duration::from_millis(150);
 const DRAIN: Duration = Duration::from_secs(1);
 
 const SEARCHED_BYTES: usize = 64 << 10;
-
-pub struct Launch<'call> {
-    pub script: &'call str,
-    pub folder: &'call Path,
-    pub sandbox: Option<(&'call Sandbox, &'call Confinement)>,
-    /// The folder for its log, which exists.
-    pub logs: &'call Path,
-    /// Its log is named for this, so that they can be removed together.
-    pub owner: &'call str,
-    pub masks: SharedMasks,
-    /// Standard error gets a pipe and a log of its own, and the order of the two is lost.
-    pub streams_apart: bool,
-    pub variables: &'call [(&'call str, &'call str)],
-}
 
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
@@ -88,28 +54,13 @@ pub struct Run {
 
 impl Launch<'_> {
     pub fn start(self) -> Result<Arc<Run>, ProcessError> {
-        let (program, arguments) = platform::shell(self.script);
-        let mut command = match self.sandbox {
-            Some((sandbox, confinement)) => sandbox.command(confinement, self.folder, &program),
-            None => unconfined(self.folder, &program),
-        };
-        command.args(arguments).env_clear().envs(unattended_environment()).env("PWD", self.folder);
-        command.envs(UNATTENDED).envs(self.variables.iter().copied());
-        let connect = || {
-            let (output, writer) = io::pipe()?;
-            Ok(match self.streams_apart.then(io::pipe).transpose()? {
-                Some((errors, second_writer)) => (vec![output, errors], [writer, second_writer]),
-                None => (vec![output], [writer.try_clone()?, writer]),
-            })
-        };
-        let (pipes, writers) = connect().map_err(ProcessError::Shell)?;
-        let spawn = |command| Tree::spawn_printing(command, writers);
-        let (mut shell, tree) = match self.sandbox {
-            Some((sandbox, confinement)) => sandbox.enter(confinement, command, spawn)?,
-            None => spawn(command),
-        }
-        .map_err(ProcessError::Shell)?;
+        self.start_in(None)
+    }
 
+    /// In `spare` if that confines just as a new sandbox would.
+    pub fn start_in(self, spare: Option<Spare>) -> Result<Arc<Run>, ProcessError> {
+        let Spawned { mut shell, tree, pipes } =
+            spare.and_then(|spare| spare.run(&self)).map_or_else(|| self.spawn(), Ok)?;
         let (pid, started) = (shell.id(), belay_storage::now_milliseconds());
         crate::platform::give_way_with_session(pid);
         let command = self.script.chars().take(4000).collect::<String>().replace('\n', "\n  ");

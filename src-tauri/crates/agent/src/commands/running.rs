@@ -1,15 +1,15 @@
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use belay_history::CommandStep;
-use belay_process::{Launch, Run, login_environment, open_external_terminal};
+use belay_process::{Run, login_environment, open_external_terminal};
 use belay_protocol::{Error, ErrorCode};
 use belay_workspace::{Access, WorkspaceError};
 use tokio::time::sleep;
 
-use super::confinement::{Loose, confinement};
+use super::admitted::{Admitted, Started};
+use super::confinement::Loose;
 use super::judgement::{Judgement, Place, judge};
 use crate::blocking::blocking;
 use crate::call::{Call, Halt, Watch};
@@ -20,10 +20,6 @@ const LIVE_INTERVAL: Duration = Duration::from_millis(80);
 const LIVE_BYTES: usize = 16 << 10;
 const MOST_JOBS: usize = 32;
 const MOST_SECONDS: f64 = 86_400.0;
-
-/// Output goes to a pipe, where most programs drop their colours. Forcing colour would spoil what
-/// a command pipes or redirects, so it is done only for a program that runs alone.
-const COLOURS: [(&str, (&str, &str)); 2] = [("cargo", ("CARGO_TERM_COLOR", "always")), ("pytest", ("PY_COLORS", "1"))];
 
 pub fn seconds(given: Option<f64>, usual: u32) -> Duration {
     Duration::from_secs_f64(given.filter(|seconds| *seconds > 0.0).unwrap_or(usual.into()).min(MOST_SECONDS))
@@ -116,7 +112,9 @@ impl Request {
         } else {
             call.watch(&self.script, self.timeout.map_or(Watch::Job, Watch::Call)).await?
         };
-        let (run, loose) = match self.start(call, folder, judgement).await {
+        let admitted = Admitted { request: self.clone(), folder, judgement, policy: call.policy.clone() };
+        let spare = call.spares().take(read_only).await;
+        let Started { run, loose, pattern } = match call.inspect(move |context| admitted.start(context, spare)).await {
             Ok(started) => started,
             Err(halt) => {
                 blocking(|| Ok(steps.into_iter().try_for_each(CommandStep::cancel)?)).await.map_err(Halt::Round)?;
@@ -154,35 +152,9 @@ impl Request {
         for (path, _) in loose.iter().filter(|(path, before)| Loose::of(path).as_ref() != Some(before)) {
             call.warn(format!("A command made {}, which decides what Belay or git runs. Look at it.", path.display()))?;
         }
+        let context = context.clone();
+        call.spares().build(read_only, move || pattern.spare(&context));
         Ok(Ran { run, ending: followed?, read_only })
-    }
-
-    /// Also returns the protected paths that a mount cannot hold in place.
-    async fn start(
-        &self,
-        call: &Call<'_>,
-        folder: PathBuf,
-        judgement: Judgement,
-    ) -> Result<(Arc<Run>, BTreeMap<PathBuf, Loose>), Halt> {
-        let (request, policy) = (self.clone(), call.policy.clone());
-        call.inspect(move |context| {
-            let confinement = judgement.sandbox.map(|_| confinement(context, &policy, &judgement)).transpose()?;
-            let protected = confinement.iter().flat_map(|confinement| &confinement.protected);
-            let loose = protected.filter_map(|path| Some((path.clone(), Loose::of(path)?))).collect();
-            let colour = COLOURS.iter().find(|(program, _)| judgement.sole_program.as_deref() == Some(program));
-            let launch = Launch {
-                script: &request.script,
-                folder: &folder,
-                sandbox: judgement.sandbox.zip(confinement.as_ref()),
-                logs: &context.logs,
-                owner: &context.session,
-                masks: context.host.masks(),
-                streams_apart: request.streams_apart,
-                variables: colour.map(|(_, variable)| std::slice::from_ref(variable)).unwrap_or_default(),
-            };
-            Ok((launch.start()?, loose))
-        })
-        .await
     }
 
     async fn follow(&self, call: &Call<'_>, run: &Run, timeout: Duration) -> Result<Ending, Halt> {

@@ -263,3 +263,21 @@ fn changes_are_seen_in_folders_that_earlier_scans_found_at_rest() {
         world.check_round_trip(script);
     }
 }
+
+#[test]
+fn listings_that_are_kept_between_scans_give_way_to_another_process() {
+    let world = World::after("mkdir folder; echo 1 > folder/a; echo 1 > b");
+    let step = world.open_command(SESSION);
+    let other = world.open_again();
+    world.shell("echo 2 > folder/a; echo 2 > b");
+    other.capture_now(&|_| {}).unwrap();
+    world.shell("rm -r folder");
+    step.close().unwrap();
+    assert!(world.undo(undo()).applied);
+    assert_eq!([world.text("folder/a"), world.text("b")], ["1\n", "1\n"]);
+    let changes: i64 = world
+        .database()
+        .query_row("SELECT count(*) FROM changes WHERE author = 'command'", [], |row| row.get(0))
+        .unwrap();
+    assert_eq!(changes, 4, "each is recorded once");
+}

@@ -23,10 +23,14 @@ const TERMINALS: [(&str, &[&str]); 10] = [
     ("xterm", &["-e"]),
 ];
 
+/// The number that was given out last.
+pub fn latest_process() -> Option<u32> {
+    std::fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().last()?.parse().ok()
+}
+
 /// Each living process's number, parent and session, and whether its environment holds `mark`.
 pub fn processes(born_after: Option<u32>, mark: Option<&str>) -> Vec<(u32, u32, u32, bool)> {
-    let latest = || std::fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().last()?.parse::<u32>().ok();
-    let first = born_after.filter(|first| latest().is_some_and(|latest| latest >= *first)).unwrap_or(0);
+    let first = born_after.filter(|first| latest_process().is_some_and(|latest| latest >= *first)).unwrap_or(0);
     let describe = |entry: std::fs::DirEntry| {
         let pid: u32 = entry.file_name().to_str()?.parse().ok().filter(|pid| *pid >= first)?;
         let status = std::fs::read(entry.path().join("stat")).ok()?;

@@ -3,8 +3,8 @@
 
 use std::ffi::{CString, OsStr};
 use std::fs::File;
-use std::io::{self, PipeWriter};
-use std::os::fd::AsRawFd;
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::process::Command;
 
@@ -12,7 +12,11 @@ use nix::spawn::{PosixSpawnAttr, PosixSpawnFileActions, PosixSpawnFlags, posix_s
 use nix::sys::signal::{SigSet, Signal};
 
 /// Of `command` it takes the program's whole path, its arguments, and only the variables that were set on it.
-pub fn spawn_without_fork(command: &Command, [output, errors]: [PipeWriter; 2]) -> io::Result<u32> {
+pub fn spawn_without_fork(
+    command: &Command,
+    input: Option<PipeReader>,
+    [output, errors]: [PipeWriter; 2],
+) -> io::Result<u32> {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     let words: Vec<_> = words.map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
     let entry = |(name, value): (&OsStr, Option<&OsStr>)| {
@@ -20,7 +24,11 @@ pub fn spawn_without_fork(command: &Command, [output, errors]: [PipeWriter; 2]) 
     };
     let variables: Vec<_> = command.get_envs().filter_map(entry).collect::<Result<_, _>>()?;
 
-    let (mut streams, input) = (PosixSpawnFileActions::init()?, File::open("/dev/null")?);
+    let input: OwnedFd = match input {
+        Some(pipe) => pipe.into(),
+        None => File::open("/dev/null")?.into(),
+    };
+    let mut streams = PosixSpawnFileActions::init()?;
     streams.add_dup2(input.as_raw_fd(), 0)?;
     streams.add_dup2(output.as_raw_fd(), 1)?;
     streams.add_dup2(errors.as_raw_fd(), 2)?;

@@ -1,7 +1,7 @@
 //! A shell and all that it started, on Linux and macOS.
 
 use std::collections::BTreeSet;
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
@@ -111,13 +111,19 @@ impl Tree {
         Self::spawn_by(command, |command| Ok(spawn_session(command)?.id()))
     }
 
-    /// With no input, and these for its output and its errors. Its environment must have been cleared and then set.
-    pub fn spawn_printing(mut command: Command, [output, errors]: [PipeWriter; 2]) -> io::Result<(Shell, Self)> {
+    /// With these for its input, if it has any, its output and its errors. Its environment must have been cleared and then set.
+    pub fn spawn_printing(
+        mut command: Command,
+        input: Option<PipeReader>,
+        [output, errors]: [PipeWriter; 2],
+    ) -> io::Result<(Shell, Self)> {
         #[cfg(target_os = "linux")]
         if command.get_current_dir().is_none() && std::path::Path::new(command.get_program()).is_absolute() {
-            return Self::spawn_by(command, |command| super::spawn::spawn_without_fork(&command, [output, errors]));
+            return Self::spawn_by(command, |command| {
+                super::spawn::spawn_without_fork(&command, input, [output, errors])
+            });
         }
-        command.stdin(Stdio::null()).stdout(output).stderr(errors);
+        command.stdin(input.map_or_else(Stdio::null, Stdio::from)).stdout(output).stderr(errors);
         Self::spawn(command)
     }
 
@@ -136,6 +142,14 @@ impl Tree {
     fn guarded(leader: u32, mark: Option<String>) -> io::Result<Self> {
         guard(|groups| groups.insert(leader))?;
         Ok(Self { leader, mark, started: Instant::now(), released: AtomicBool::new(false) })
+    }
+
+    /// For a shell that has waited, and started nothing meanwhile.
+    #[cfg(target_os = "linux")]
+    pub fn start_clock_again(&mut self) {
+        if super::linux::latest_process().is_some_and(|latest| latest >= self.leader) {
+            self.started = Instant::now();
+        }
     }
 
     fn a_member(&self) -> Option<u32> {

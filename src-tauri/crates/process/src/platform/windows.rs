@@ -67,9 +67,13 @@ impl Tree {
         }
     }
 
-    /// With no input, and these for its output and its errors.
-    pub fn spawn_printing(mut command: Command, [output, errors]: [io::PipeWriter; 2]) -> io::Result<(Shell, Self)> {
-        command.stdin(std::process::Stdio::null()).stdout(output).stderr(errors);
+    /// With these for its input, if it has any, its output and its errors.
+    pub fn spawn_printing(
+        mut command: Command,
+        input: Option<io::PipeReader>,
+        [output, errors]: [io::PipeWriter; 2],
+    ) -> io::Result<(Shell, Self)> {
+        command.stdin(input.map_or_else(std::process::Stdio::null, Into::into)).stdout(output).stderr(errors);
         Self::spawn(command)
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::environment::{find_program, variable};
 
 /// A later list overrules an earlier one. All else can be read and not written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Confinement {
     pub writable: Vec<PathBuf>,
     /// Whole folders that are not written even where they lie in a writable one, such as the temp folder.
@@ -70,6 +70,12 @@ impl Confinement {
             }
             self.writable.extend(paths);
         }
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let Self { writable, read_only, scratch, protected, hidden, shown, network: _ } = self;
+        [writable, read_only, scratch, protected, hidden, shown].into_iter().flatten()
     }
 
     /// Without those that are reached through a link which an earlier command could have made: it

@@ -5,6 +5,8 @@ mod compress;
 mod masks;
 mod run;
 mod seatbelt;
+#[cfg(target_os = "linux")]
+mod spare;
 mod systems;
 
 use proptest::test_runner::{Config, RngSeed};
