@@ -1,4 +1,4 @@
-import { Language, language, ParseContext } from "@codemirror/language";
+import { Language, LRLanguage, language, ParseContext } from "@codemirror/language";
 import { type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
 import { type EditorView, ViewPlugin } from "@codemirror/view";
 import { type Input, Parser, type PartialParse, Tree, type TreeFragment } from "@lezer/common";
@@ -9,6 +9,8 @@ const LONG_TEXT = 300_000;
 const MARGIN = 12_000;
 const LINES_TO_SEARCH = 500;
 const MOVE_DELAY_MS = 30;
+/** A key has the piece of the tree around it parsed again. With Lezer's 1,024 characters that is most of its time. */
+const PIECE_LENGTH = 128;
 
 /** Those that can be read from any declaration on. The grammars that go line by line skip ahead by themselves. */
 const RESUMABLE = new Set("cpp css go java javascript markdown python rust sql typescript yaml".split(" "));
@@ -67,8 +69,9 @@ class StretchParser extends Parser {
 const move = StateEffect.define<Stretch>();
 
 /** Makes a grammar read only the part of a long text that is in sight, so that its cost does not grow with the text. */
-export function partialParsing(whole: Language): Extension {
-  if (!RESUMABLE.has(whole.name)) return [];
+export function partialParsing(given: Language): Extension {
+  if (!RESUMABLE.has(given.name)) return [];
+  const whole = given instanceof LRLanguage ? given.configure({ bufferLength: PIECE_LENGTH }) : given;
 
   // Another language makes CodeMirror drop its tree, which has nothing to offer to another stretch.
   function reading(stretch: Stretch): Stretch & { language: Language } {
