@@ -355,3 +355,21 @@ test("a file that arrives late does not take the typing from Spotlight", async (
   await expect(field).toHaveValue("more");
   await expect(page.locator(".cm-content")).toHaveText("as it was");
 });
+
+test("the cursor is lit while it moves, blinks with no animation, and comes to rest lit", async ({ page, open }) => {
+  await page.clock.install();
+  await open({ "a.txt": "one\n" });
+  await openFile(page, "a.txt");
+  await expect(text(page, "a.txt")).toBeFocused();
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  const layer = page.locator(".cm-focused .cm-cursorLayer");
+  async function opacityAfter(ms: number): Promise<string> {
+    await page.clock.runFor(ms);
+    return layer.evaluate((element) => getComputedStyle(element).opacity + element.getAnimations().join());
+  }
+  await page.keyboard.type("x");
+  expect([await opacityAfter(500), await opacityAfter(200)]).toEqual(["1", "0"]);
+  await page.keyboard.type("y");
+  expect([await opacityAfter(0), await opacityAfter(700), await opacityAfter(600)]).toEqual(["1", "0", "1"]);
+  expect([await opacityAfter(9000), await opacityAfter(600), await opacityAfter(600)]).toEqual(["1", "1", "1"]);
+});

@@ -1,5 +1,6 @@
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { cursorBlink } from "./cursorBlink";
 
 const control = {
   height: "var(--control)",
@@ -12,15 +13,13 @@ const control = {
 };
 
 /** Every colour is a token, so one theme serves dark and light. */
-export const editorTheme: Extension = EditorView.theme({
+const look = EditorView.theme({
   "&": { height: "100%", color: "var(--text)", background: "var(--surface)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "12px / 20px var(--font-mono)", fontVariantLigatures: "none" },
   ".cm-content": { padding: "8px 0 40vh" },
   ".cm-line": { padding: "0 16px 0 4px" },
   ".cm-cursor, .cm-dropCursor": { borderLeft: "2px solid var(--accent)" },
-  // As in GTK, it rests after ten seconds without a move. Each blink wakes three processes.
-  "&.cm-focused > .cm-scroller > .cm-cursorLayer": { animationIterationCount: "8" },
   ".cm-gutters": { border: "none", background: "var(--surface)", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "52px", padding: "0 14px 0 12px" },
   ".cm-activeLine": { backgroundColor: "var(--hover)" },
@@ -67,6 +66,8 @@ export const editorTheme: Extension = EditorView.theme({
   },
   ".cm-tooltip-section:not(:first-child)": { borderTop: "1px solid var(--line)" },
 });
+
+export const editorTheme: Extension = [look, cursorBlink];
 
 export function textStyle(family: string, size: number): Extension {
   const names = family.split(",").map((name) => name.replace(/["'\\;{}]/g, "").trim());
