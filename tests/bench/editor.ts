@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Page } from "@playwright/test";
 import { installChromium } from "../../scripts/lib/setup";
@@ -7,15 +6,12 @@ import { until } from "../support/waiting";
 import { World } from "../support/world";
 import { installCodeServer, openCodeServer } from "./codeServer";
 import { counted, type Figure } from "./figures";
-import { BELAY_LINES, REST_MS, TYPED, timeKeys, timeUntilShown } from "./keystrokes";
+import { BELAY_LINES, REST_MS, rustSource, TYPED, timeKeys, timeUntilShown } from "./keystrokes";
 import { type Amounts, settle } from "./measure";
-import { rustSource } from "./rustSource";
-import { buildBarePage } from "./window/barePages";
 
 /** Each is opened and typed in once, by each editor in turn, so that a slow spell falls on both. */
 const NAMES = ["long0", "long1", "long2", "long3"];
 const MARK = " zq";
-const VIEWPORT = { width: 1440, height: 900 };
 
 interface Editor {
   start(world: World, page: Page): Promise<unknown>;
@@ -33,7 +29,7 @@ interface Opened {
 const BELAY: Editor = { start: async (world, page) => page.goto((await world.serve()).link), lines: BELAY_LINES };
 const CODE_SERVER: Editor = { start: openCodeServer, lines: ".editor-instance .view-lines" };
 
-export async function editor(small: World, { lines }: Amounts): Promise<Figure[]> {
+export async function editor(_small: World, { lines }: Amounts): Promise<Figure[]> {
   const editors = (await installCodeServer()) ? [BELAY, CODE_SERVER] : [BELAY];
   const worlds: World[] = [];
   const browser = await chromium.launch({ ...launchOptions, executablePath: await installChromium() });
@@ -45,7 +41,7 @@ export async function editor(small: World, { lines }: Amounts): Promise<Figure[]
       worlds.push(world);
       world.commit();
       await settle();
-      const page = await browser.newPage({ viewport: VIEWPORT });
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
       page.setDefaultTimeout(120_000);
       await start(world, page);
       const opened = { world, page, ...shown, times: { opening: [], atStart: [], inMiddle: [] } };
@@ -53,12 +49,8 @@ export async function editor(small: World, { lines }: Amounts): Promise<Figure[]
       await open(opened, "short");
       all.push(opened);
     }
-    const bare = await browser.newPage({ viewport: VIEWPORT });
-    await loadBareEditor(small, bare);
-    const floor: number[] = [];
     for (const [turn, name] of NAMES.entries()) {
       for (const opened of turn % 2 === 0 ? all : all.toReversed()) await takeTurn(opened, name, lines);
-      floor.push(...(await typeInBareEditor(bare, turn)));
     }
     const [own, peer] = all;
     const figure = (work: string, part: keyof Opened["times"]): Figure => ({
@@ -72,11 +64,6 @@ export async function editor(small: World, { lines }: Amounts): Promise<Figure[]
       figure(`Opening a file of ${counted(lines)} lines, from the click to its text`, "opening"),
       figure("A keystroke near its start, to the frame that shows it", "atStart"),
       figure("A keystroke in its middle", "inMiddle"),
-      {
-        ...figure("The same in CodeMirror alone, with a grammar and 1,000 lines", "inMiddle"),
-        samples: floor,
-        target: undefined,
-      },
     ];
   } finally {
     await browser.close();
@@ -120,21 +107,4 @@ async function type({ page, lines }: Opened, name: string, item: number): Promis
   const times = await timeKeys(page, lines, MARK.trim());
   await page.keyboard.press("Escape");
   return times;
-}
-
-/** The page comes from its folder, and no server is asked. */
-async function loadBareEditor(world: World, page: Page): Promise<void> {
-  const folder = await buildBarePage(world, "rust");
-  await page.route("**/*", (route) => route.fulfill({ path: join(folder, new URL(route.request().url()).pathname) }));
-  await page.goto("http://localhost/index.html");
-  await page.locator(BELAY_LINES).click({ position: { x: 200, y: 60 } });
-}
-
-async function typeInBareEditor(page: Page, turn: number): Promise<number[]> {
-  await page.keyboard.press("Control+Home");
-  for (let line = 0; line < 202 + turn * 10; line++) await page.keyboard.press("ArrowDown");
-  await page.keyboard.press("End");
-  await page.keyboard.type(MARK + turn);
-  await sleep(REST_MS);
-  return timeKeys(page, BELAY_LINES, MARK + turn);
 }

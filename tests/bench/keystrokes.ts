@@ -10,6 +10,22 @@ export const BELAY_LINES = ".cm-content";
 /** A quick typist's pace. An even one would meet each frame at the same point, and so always wait as long for it. */
 export const restAfterKey = (index: number): Promise<void> => sleep(75 + ((index * 13) % 34));
 
+/** Rust, for which neither editor starts a language server here. */
+export function rustSource(name: string, lines: number): string {
+  const item = (index: number): string => `/// Adds up part ${index}.
+pub fn ${name}_${index}(values: &[u64], limit: u64) -> Result<u64, String> {
+    let mut total = ${index};
+    for value in values.iter().filter(|value| **value < limit) {
+        total += value * ${index % 97};
+    }
+    check(total, "part ${index} is too large")?;
+    Ok(total)
+}
+
+`;
+  return Array.from({ length: lines / 10 }, (_, index) => item(index)).join("");
+}
+
 /** Runs in the page: from the next key or click to the end of the first frame that shows the text, by the page's clock. */
 export function startStopwatch([selector, wanted]: readonly [string, string]): { time: Promise<number> } {
   return {

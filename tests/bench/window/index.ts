@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { runStep, tool } from "../../../scripts/lib/run";
 import { withoutServers } from "../../support/language-servers";
 import { say } from "../../support/model";
 import { nameOf } from "../../support/proc";
@@ -10,7 +13,6 @@ import { counted, type Figure } from "../figures";
 import { anonymousMemory, proportionalMemory, TICKS_PER_SECOND, ticksOf } from "../processes";
 import { programOf } from "../programs";
 import { lines, type Size, SMALL_TREE, withTree } from "../tree";
-import { buildBarePage } from "./barePages";
 import { Display } from "./display";
 import { withBelaysLayout } from "./layout";
 import { KEY, OpenedWindow } from "./opened";
@@ -62,6 +64,16 @@ export async function desktopWindow(sizes: Size[]): Promise<Figure[]> {
     await display.stop();
   }
   return [...figures, installed];
+}
+
+async function buildBarePage(world: World, name: "page" | "floor"): Promise<string> {
+  const source = fileURLToPath(new URL(name, import.meta.url));
+  const built = join(world.folder, `bare-${name}`);
+  await runStep(
+    tool("vite", "build", source, "--outDir", built, "--emptyOutDir", "--logLevel", "warn"),
+    "The bare page did not build.",
+  );
+  return built;
 }
 
 function openBelay(world: World, display: Display, variables: Record<string, string> = {}): OpenedWindow {

@@ -3,9 +3,8 @@ import { CONTROL, DesktopWindow, END, ENTER, ESCAPE } from "../../desktop/window
 import { until } from "../../support/waiting";
 import { World } from "../../support/world";
 import { counted, type Figure } from "../figures";
-import { BELAY_LINES, REST_MS, restAfterKey, startStopwatch, TYPED } from "../keystrokes";
+import { BELAY_LINES, REST_MS, restAfterKey, rustSource, startStopwatch, TYPED } from "../keystrokes";
 import type { Amounts } from "../measure";
-import { rustSource } from "../rustSource";
 
 const SHORT = 1000;
 const TURNS = 3;

@@ -2,15 +2,13 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
 
-const TEXT = Array.from(
-  { length: 100 },
-  (_, line) => `export const value${line} = compute("the part with the number", ${line});\n`,
-).join("");
-
-export function showEditor(additions: Extension = [], doc = TEXT): void {
+export function showEditor(additions: Extension = []): void {
   const editor = new EditorView({
     parent: document.getElementById("editor") ?? document.body,
-    doc,
+    doc: Array.from(
+      { length: 100 },
+      (_, line) => `export const value${line} = compute("the part with the number", ${line});\n`,
+    ).join(""),
     extensions: [
       lineNumbers(),
       history(),
