@@ -157,3 +157,14 @@ test("bubblewrap hides the session bus", async ({ world }) => {
   bus.close();
   expect(found).toEqual([]);
 });
+
+test("a later command runs in the sandbox that waited for it, unless git's config was replaced", async ({ world }) => {
+  const attempt = shell(
+    "sh -c 'echo more >> log.txt; git config core.pager cat' 2> /dev/null || echo refused; tr '\\0' ' ' < /proc/$PPID/cmdline | grep -c -e '-[p]c printf'",
+  );
+  const afterReplacing = { ...attempt, pause: async () => void world.git("config", "user.name", "Other") };
+  const { results } = await runCalls(world, [attempt, attempt, afterReplacing], "--approvals=allow");
+  expect(results.map((result) => result.match(/refused\n(\d)/)?.[1])).toEqual(["0", "1", "0"]);
+  await world.cli("undo", (await json(world, "sessions"))[0].id);
+  expect(world.read("log.txt")).toBeNull();
+});

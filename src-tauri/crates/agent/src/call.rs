@@ -9,7 +9,6 @@ use belay_history::{CommandStep, History, HistoryError};
 use belay_process::cut_middle;
 use belay_protocol::*;
 use belay_workspace::{Editor, Finished, ModelRules, WorkspaceError, Writer};
-use tokio::sync::oneshot;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use crate::blocking::blocking;
@@ -86,10 +85,6 @@ impl<'round> Surroundings<'round> {
     /// Lets go of what the calls so far hold, and returns once they are recorded in the history.
     pub async fn settle(&self) -> Result<(), Error> {
         self.held.lock().take();
-        self.await_scans().await
-    }
-
-    async fn await_scans(&self) -> Result<(), Error> {
         let mut closing = self.closing.lock().await;
         while let Some(scan) = closing.pop() {
             scan.await.map_err(Error::internal)??;
@@ -318,21 +313,20 @@ impl<'round> Call<'round> {
         Ok(steps)
     }
 
-    /// Returns as soon as nothing that happens next can be taken for the command's work. The rest of each scan goes on
-    /// while the model thinks, and ends before the next call.
+    /// A quick scan ends here. A slow one goes on while the model thinks, and ends before the next call.
     pub async fn close(&self, steps: Vec<CommandStep>) -> Result<(), Halt> {
-        let begin = |step: CommandStep| {
-            let (go_on, told) = oneshot::channel();
-            // Nobody listens once the round is dropped.
-            (spawn_blocking(move || step.close_telling(|| go_on.send(()).unwrap_or_default())), told)
-        };
-        for (scan, told) in steps.into_iter().map(begin).collect::<Vec<_>>() {
-            let has_ended = told.await.is_err();
-            self.surroundings.closing.lock().await.push(scan);
-            if has_ended {
-                self.surroundings.await_scans().await.map_err(Halt::Round)?;
-            }
+        if steps.is_empty() {
+            return Ok(());
         }
+        let scans = blocking(|| {
+            let mut scans = Vec::new();
+            for step in steps {
+                if step.closes_slowly()? { scans.push(spawn_blocking(step.begin_closing()?)) } else { step.close()? }
+            }
+            Ok(scans)
+        });
+        let scans = scans.await.map_err(Halt::Round)?;
+        self.surroundings.closing.lock().await.extend(scans);
         Ok(())
     }
 

@@ -152,9 +152,11 @@ impl Request {
         for (path, _) in loose.iter().filter(|(path, before)| Loose::of(path).as_ref() != Some(before)) {
             call.warn(format!("A command made {}, which decides what Belay or git runs. Look at it.", path.display()))?;
         }
-        let context = context.clone();
-        call.spares().build(read_only, move || pattern.spare(&context));
-        Ok(Ran { run, ending: followed?, read_only })
+        let (ending, context) = (followed?, context.clone());
+        if ending != Ending::Interrupted {
+            call.spares().build(read_only, move || pattern.spare(&context));
+        }
+        Ok(Ran { run, ending, read_only })
     }
 
     async fn follow(&self, call: &Call<'_>, run: &Run, timeout: Duration) -> Result<Ending, Halt> {

@@ -174,19 +174,9 @@ impl CommandStep {
         self.close_and(|_| Ok(())).map(drop)
     }
 
-    /// As [`Self::close`], and calls `go_on` once other work may. In a small tree that is when all has been looked at,
-    /// and only the commit remains. In a large one it is before the scan. Whoever lists the changes waits for the rest.
-    pub fn close_telling(self, go_on: impl FnOnce()) -> Result<()> {
-        if self.open.is_none() || self.history.covered_files()?.is_none_or(|files| files < SLOW_SCAN_FILES) {
-            let tell = |_: &Connection| {
-                go_on();
-                Ok(())
-            };
-            return self.close_and(tell).map(drop);
-        }
-        let scan = self.begin_closing()?;
-        go_on();
-        scan()
+    /// Whether its closing scan takes long enough to be worth running beside other work.
+    pub fn closes_slowly(&self) -> Result<bool> {
+        Ok(self.open.is_some() && self.history.covered_files()?.is_some_and(|files| files >= SLOW_SCAN_FILES))
     }
 
     /// Notes that the command has ended, and returns the rest of [`Self::close`] for another thread. From now on whoever

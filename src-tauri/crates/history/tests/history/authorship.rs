@@ -152,12 +152,3 @@ fn a_closing_scan_that_runs_late_is_waited_for_and_leaves_a_later_save() {
     world.undo(undo());
     assert_eq!(["edited", "removed", "theirs"].map(|name| world.text(name)), ["1\n", "1\n", "mine\n"]);
 }
-
-#[test]
-fn what_follows_the_word_to_go_on_is_not_the_commands_in_a_small_tree() {
-    let world = World::after("echo 1 > edited; echo 1 > theirs");
-    let step = world.open_command(SESSION);
-    world.shell("echo 2 > edited");
-    step.close_telling(|| drop(world.shell("rm theirs; echo 1 > new"))).unwrap();
-    assert_eq!(world.listed(None), ["edited modified command pending"]);
-}

@@ -67,8 +67,13 @@ fn a_command_finds_the_same_in_a_spare_sandbox() {
 #[test]
 fn a_spare_is_not_used_once_a_protected_path_is_made_or_replaced() {
     let script = format!("{WAY}; (echo changed > config || echo > hooks/run) 2> /dev/null || echo refused");
-    let changes: [fn(&mut Place); 3] = [
+    let changes: [fn(&mut Place); 4] = [
         |place| fs::rename(place.folder.join("other"), place.folder.join("config")).unwrap(),
+        |place| {
+            let [config, other, backup] = ["config", "other", "backup"].map(|name| place.folder.join(name));
+            fs::hard_link(&config, &backup).unwrap();
+            [other, backup].iter().for_each(|path| fs::rename(path, &config).unwrap());
+        },
         |place| fs::create_dir(place.folder.join("hooks")).unwrap(),
         |place| place.confinement.protected.push(place.folder.join("other")),
     ];
