@@ -9,7 +9,6 @@ use belay_protocol::Error;
 
 use super::confinement::{Loose, confinement};
 use super::judgement::Judgement;
-use super::running::Request;
 use crate::context::Context;
 use crate::policy::Policy;
 
@@ -18,7 +17,8 @@ use crate::policy::Policy;
 const COLOURS: [(&str, (&str, &str)); 2] = [("cargo", ("CARGO_TERM_COLOR", "always")), ("pytest", ("PY_COLORS", "1"))];
 
 pub struct Admitted {
-    pub request: Request,
+    pub script: String,
+    pub streams_apart: bool,
     pub folder: PathBuf,
     pub judgement: Judgement,
     pub policy: Policy,
@@ -53,13 +53,13 @@ impl Admitted {
     fn launch<'call>(&'call self, context: &'call Context, confinement: Option<&'call Confinement>) -> Launch<'call> {
         let colour = COLOURS.iter().find(|(program, _)| self.judgement.sole_program.as_deref() == Some(program));
         Launch {
-            script: &self.request.script,
+            script: &self.script,
             folder: &self.folder,
             sandbox: self.judgement.sandbox.zip(confinement),
             logs: &context.logs,
             owner: &context.session,
             masks: context.host.masks(),
-            streams_apart: self.request.streams_apart,
+            streams_apart: self.streams_apart,
             variables: colour.map(|(_, variable)| std::slice::from_ref(variable)).unwrap_or_default(),
         }
     }

@@ -112,7 +112,8 @@ impl Request {
         } else {
             call.watch(&self.script, self.timeout.map_or(Watch::Job, Watch::Call)).await?
         };
-        let admitted = Admitted { request: self.clone(), folder, judgement, policy: call.policy.clone() };
+        let (script, streams_apart) = (self.script.clone(), self.streams_apart);
+        let admitted = Admitted { script, streams_apart, folder, judgement, policy: call.policy.clone() };
         let spare = call.spares().take(read_only).await;
         let Started { run, loose, pattern } = match call.inspect(move |context| admitted.start(context, spare)).await {
             Ok(started) => started,
