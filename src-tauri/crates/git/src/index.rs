@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use git2::{AttrCheckFlags, Index, IndexEntry, IndexTime, Repository};
 use serde::{Deserialize, Serialize};
@@ -70,14 +71,37 @@ impl Checkouts {
     }
 
     fn write(self) -> Result<(), GitError> {
-        self.0
-            .into_values()
-            .filter(|checkout| checkout.changed)
-            .try_for_each(|mut checkout| Ok(checkout.index.write()?))
+        self.0.into_values().filter(|checkout| checkout.changed).try_for_each(Checkout::write)
     }
 }
 
+/// With no time, git compares the file's content the next time that it looks.
+fn never() -> IndexTime {
+    IndexTime::new(0, 0)
+}
+
+fn modified(location: &Path) -> Option<IndexTime> {
+    let time = location.symlink_metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    Some(IndexTime::new(time.as_secs() as i32, time.subsec_nanos()))
+}
+
 impl Checkout {
+    /// git compares whole seconds, and reads a file again only while its entry is as young as the index. libgit2
+    /// goes by nanoseconds, so a newer index of its writing would hide from git an edit made in that second.
+    fn write(mut self) -> Result<(), GitError> {
+        if let Some((written, top)) = self.index.path().and_then(modified).zip(self.repository.workdir()) {
+            let is_edited = |entry: &IndexEntry| {
+                let on_disk = str::from_utf8(&entry.path).ok().and_then(|path| modified(&top.join(path)));
+                on_disk != Some(entry.mtime)
+            };
+            let young = self.index.iter().filter(|entry| entry.mtime.seconds() >= written.seconds());
+            for entry in young.filter(is_edited).collect::<Vec<_>>() {
+                self.index.add(&IndexEntry { mtime: never(), ..entry })?;
+            }
+        }
+        Ok(self.index.write()?)
+    }
+
     fn entries(&self, path: &Path) -> Vec<Entry> {
         let at = |stage: u16| {
             let found = self.index.get_path(path, stage.into())?;
@@ -102,11 +126,9 @@ impl Checkout {
         }
         let names: Vec<_> = path.iter().map(|name| name.as_encoded_bytes()).collect();
         for entry in entries {
-            // With no times, git compares the file's content the next time that it looks.
-            let never = IndexTime::new(0, 0);
             self.index.add(&IndexEntry {
-                ctime: never,
-                mtime: never,
+                ctime: never(),
+                mtime: never(),
                 dev: 0,
                 ino: 0,
                 mode: entry.mode,

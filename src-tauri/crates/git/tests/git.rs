@@ -1,5 +1,6 @@
 use std::path::Path;
 use std::process::Command;
+use std::time::{Duration, UNIX_EPOCH};
 
 use belay_git::{Staging, git_folders, restage, stage, trusted_paths};
 
@@ -59,4 +60,26 @@ fn what_the_user_has_told_git_about_a_file_outlasts_staging_and_its_undo() {
     assert_eq!(git(top, "diff --cached --name-only"), "intended\n");
     restage(&staged, false).unwrap();
     assert_eq!(state(), before);
+}
+
+#[test]
+fn staging_hides_no_edit_made_in_the_second_of_the_index() {
+    let scratch = tempfile::tempdir().unwrap();
+    let top = belay_storage::canonical(scratch.path()).unwrap();
+    let date = |name: &str, milliseconds: u64| {
+        let time = UNIX_EPOCH + Duration::from_millis(1_700_000_000_000 + milliseconds);
+        std::fs::File::options().write(true).open(top.join(name)).unwrap().set_modified(time).unwrap();
+    };
+    git(&top, "init -q");
+    git(&top, "config core.trustctime false");
+    std::fs::write(top.join("notes"), "old").unwrap();
+    date("notes", 100);
+    git(&top, "add notes");
+    date(".git/index", 200);
+    std::fs::write(top.join("notes"), "new").unwrap();
+    date("notes", 300);
+
+    std::fs::write(top.join("other"), "").unwrap();
+    stage(&[Staging::Path(top.join("other"))]).unwrap();
+    assert_eq!(git(&top, "status --short"), "AM notes\nA  other\n");
 }
