@@ -8,6 +8,8 @@ import { type Context, type Stage, stages } from "./lib/stages";
 import { describe, NONE, sum, type Tally } from "./lib/tally";
 import { announce, select } from "./lib/task";
 
+const MOST_FAILURES_OF_A_STAGE = 5;
+
 interface Outcome {
   tally: Tally;
   summary: string;
@@ -46,6 +48,10 @@ async function runStages(chosen: Stage[], context: Context): Promise<number> {
     outcomes.set(stage.name, outcome);
   }
 
+  for (const [name, { tally }] of outcomes) {
+    for (const failure of tally.failures?.slice(0, MOST_FAILURES_OF_A_STAGE) ?? [])
+      console.log(`\n  ${name}: ${failure}`);
+  }
   console.log();
   for (const [name, { summary }] of outcomes) console.log(`  ${name.padEnd(14)}${summary}`);
   const total = sum([...outcomes.values()].map(({ tally }) => tally));

@@ -10,6 +10,12 @@ test("the results of all of cargo's test binaries add up", () => {
   expect(describe(fromCargo(output))).toBe("15 passed, 2 failed, 1 skipped");
 });
 
+test("cargo's failures are named, each with its reason", () => {
+  const output =
+    "failures:\n\n---- a::one stdout ----\n\npanicked\nleft: 1\n\n---- two stdout ----\nno\n\n\nfailures:\n    a::one\n";
+  expect(fromCargo(output).failures).toEqual(["a::one\n    panicked\n    left: 1", "two\n    no"]);
+});
+
 test("a runner that crashes or finds no test has failed", () => {
   expect(settle({ ...NONE, passed: 4 }, 101)).toEqual({ passed: 4, failed: 1, skipped: 0 });
   expect(settle(NONE, 0).failed).toBe(1);

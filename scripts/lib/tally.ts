@@ -1,13 +1,22 @@
+import { stripVTControlCharacters } from "node:util";
+import type { JSONReport, JSONReportSuite } from "@playwright/test/reporter";
+import type { JsonTestResults } from "vitest/node";
+
 export interface Tally {
   passed: number;
   failed: number;
   skipped: number;
+  /** The failed tests, each with why. A log that is cut to its end still has them. */
+  failures?: string[];
 }
+
+const MOST_LINES_OF_A_REASON = 12;
 
 export const NONE: Tally = { passed: 0, failed: 0, skipped: 0 };
 
 export function sum(tallies: Tally[]): Tally {
-  const total = (key: keyof Tally): number => tallies.reduce((count, tally) => count + tally[key], 0);
+  const total = (key: "passed" | "failed" | "skipped"): number =>
+    tallies.reduce((count, tally) => count + tally[key], 0);
   return { passed: total("passed"), failed: total("failed"), skipped: total("skipped") };
 }
 
@@ -23,18 +32,41 @@ export function settle(tally: Tally, status: number): Tally {
 
 export function fromCargo(output: string): Tally {
   const lines = output.matchAll(/^test result: .*? (\d+) passed; (\d+) failed; (\d+) ignored/gm);
-  return sum(
+  const total = sum(
     [...lines].map((line) => ({ passed: Number(line[1]), failed: Number(line[2]), skipped: Number(line[3]) })),
   );
+  const failed = output.matchAll(/^---- (\S+) stdout ----\n(.*?)\n(?=\n---- |\n+failures:)/gms);
+  return { ...total, failures: [...failed].map(([, name = "", reason]) => failure(name, reason)) };
+}
+
+function failure(name: string, reason = ""): string {
+  const lines = stripVTControlCharacters(reason)
+    .split("\n")
+    .filter((line) => line.trim());
+  return [name, ...lines.slice(0, MOST_LINES_OF_A_REASON)].join("\n    ");
 }
 
 export function fromVitest(json: string): Tally {
-  const report = JSON.parse(json);
+  const report: JsonTestResults = JSON.parse(json);
+  const failures = report.testResults
+    .flatMap(({ assertionResults }) => assertionResults.filter(({ status }) => status === "failed"))
+    .map(({ fullName, failureMessages }) => failure(fullName, failureMessages?.[0]));
   const skipped = report.numPendingTests + report.numTodoTests;
-  return { passed: report.numPassedTests, failed: report.numFailedTests, skipped };
+  return { passed: report.numPassedTests, failed: report.numFailedTests, skipped, failures };
 }
 
 export function fromPlaywright(json: string): Tally {
-  const { stats } = JSON.parse(json);
-  return { passed: stats.expected, failed: stats.unexpected + stats.flaky, skipped: stats.skipped };
+  const { stats, suites }: JSONReport = JSON.parse(json);
+  const failures = suites.flatMap(failuresOf);
+  return { passed: stats.expected, failed: stats.unexpected + stats.flaky, skipped: stats.skipped, failures };
+}
+
+function failuresOf({ specs, suites = [] }: JSONReportSuite): string[] {
+  const own = specs
+    .filter(({ ok }) => !ok)
+    .map(({ file, line, title, tests }) => {
+      const error = tests[0]?.results[0]?.error;
+      return failure(`${file}:${line} ${title}, at line ${error?.location?.line ?? line}`, error?.message);
+    });
+  return [...own, ...suites.flatMap(failuresOf)];
 }
