@@ -297,6 +297,14 @@ test("closing a tab with unsaved text asks", async ({ page, world, open }) => {
   expect(world.read("a.txt")).toBe("saved one\n");
 });
 
+test("a reload right after a key keeps the cursor", async ({ page, open }) => {
+  await open({ "a.txt": "one\n" });
+  await openFile(page, "a.txt");
+  await page.keyboard.press("End");
+  await page.reload();
+  await expect(status(page)).toContainText("Ln 1, Col 4");
+});
+
 test("a deleted file says so, and its unsaved text can be saved after a reload", async ({ page, world, open }) => {
   const server = await open({ "a.txt": "one\n" });
   await openFile(page, "a.txt");

@@ -7,12 +7,13 @@ const SAVE_INTERVAL_MS = 250;
 
 const useValues = create<Record<string, unknown>>(() => ({}));
 const unsent = new Set<string>();
+const delayedWrites = new Map<() => void, ReturnType<typeof setTimeout>>();
 let workspace: string | null = null;
 let timer: ReturnType<typeof setTimeout> | undefined;
 let failing = false;
 
 /** Sends what has changed. A value that fails to save goes again with the next. */
-export async function flushStored(): Promise<void> {
+async function send(): Promise<void> {
   const target = workspace;
   if (target === null) return;
   const keys = [...unsent];
@@ -33,11 +34,28 @@ export async function flushStored(): Promise<void> {
 /** The first change is sent at once, and a burst once per interval. */
 function sendSoon(): void {
   if (timer !== undefined || unsent.size === 0) return;
-  void flushStored();
+  void send();
   timer = setTimeout(() => {
     timer = undefined;
     if (!failing) sendSoon();
   }, SAVE_INTERVAL_MS);
+}
+
+/** For a value that changes with every key: `write` runs once, after the delay or at the next flush. */
+export function writeLater(write: () => void, delayMs: number): void {
+  if (!delayedWrites.has(write)) delayedWrites.set(write, setTimeout(writeNow, delayMs, write));
+}
+
+function writeNow(write: () => void): void {
+  clearTimeout(delayedWrites.get(write));
+  delayedWrites.delete(write);
+  write();
+}
+
+/** Sends all that waits, as the page may be about to go. */
+export function flushStored(): Promise<void> {
+  for (const write of [...delayedWrites.keys()]) writeNow(write);
+  return send();
 }
 
 export async function fetchStored(path: string): Promise<Record<string, unknown>> {

@@ -1,4 +1,4 @@
-import { readStored, writeStored } from "../../kit/stored";
+import { readStored, writeLater, writeStored } from "../../kit/stored";
 
 const KEY = "editor.places";
 const MOST_PLACES = 200;
@@ -19,7 +19,6 @@ export interface Place {
 
 /** Newest first, and not stored yet. */
 let noted: Place[] = [];
-let timer: ReturnType<typeof setTimeout> | undefined;
 
 function before(newer: Place[], older: Place[]): Place[] {
   return [...newer, ...older.filter((old) => !newer.some(({ path, pane }) => path === old.path && pane === old.pane))];
@@ -31,12 +30,10 @@ function allPlaces(): Place[] {
 
 export function notePlace(place: Place): void {
   noted = before([place], noted);
-  timer ??= setTimeout(storePlaces, STORE_DELAY_MS);
+  writeLater(storePlaces, STORE_DELAY_MS);
 }
 
 export function storePlaces(): void {
-  clearTimeout(timer);
-  timer = undefined;
   if (noted.length > 0) writeStored(KEY, allPlaces().slice(0, MOST_PLACES));
   noted = [];
 }
