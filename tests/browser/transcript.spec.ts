@@ -35,6 +35,20 @@ test("reasoning shows as it comes, and a retry counts down until it is cancelled
   await expect(composer(page)).toBeFocused();
 });
 
+test("a spinner turns while a round runs, with no animation that keys would wait for", async ({ page, model, open }) => {
+  model.script(hold(say("Done.")));
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await open();
+  await send(page, "Go");
+  const spinner = conversation(page).locator(".lucide-loader-circle");
+  const turn = () => spinner.evaluate((element) => getComputedStyle(element).transform);
+  await expect.poll(turn).not.toBe(await turn());
+  await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
+
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await expect(spinner).toHaveCSS("transform", "none");
+});
+
 test("usage adds up, the window can be set, and compacting leaves a summary", async ({ page, world, model, open }) => {
   const summary = hold(say("The user wants **two** things."));
   model.script(

@@ -4,6 +4,8 @@ import { afterPaint } from "./drawn";
 const PAUSE_MS = 300;
 /** With much more, a reply would be seen to arrive in jumps. */
 const LONGEST_WAIT_MS = 250;
+/** A painted frame is still to be rastered and put on the screen, by threads that need the same cores. */
+const TO_THE_SCREEN_MS = 16;
 
 const waiting = new Set<() => void>();
 let waitingSince = 0;
@@ -46,7 +48,9 @@ function hearKey({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
   }
   clearTimeout(pause);
   pause = setTimeout(endTyping, PAUSE_MS);
-  if (waiting.size > 0 && performance.now() - waitingSince >= LONGEST_WAIT_MS) void afterPaint().then(catchUp);
+  if (waiting.size > 0 && performance.now() - waitingSince >= LONGEST_WAIT_MS) {
+    void afterPaint().then(() => setTimeout(catchUp, TO_THE_SCREEN_MS));
+  }
 }
 
 addEventListener("keydown", hearKey, true);

@@ -4,6 +4,7 @@ import type { WireError } from "../api";
 import { Button } from "./Button";
 import { Sentence } from "./Sentence";
 import styles from "./states.module.css";
+import { keepTurning } from "./turning";
 
 export interface EmptyStateProps {
   icon?: LucideIcon;
@@ -27,7 +28,7 @@ export function EmptyState({ icon: Icon, title, children, action }: EmptyStatePr
 /** Without a label it is decoration. */
 export function Spinner({ size = 14, label }: { size?: number; label?: string }): ReactNode {
   const naming = label ? { role: "img", "aria-label": label } : { "aria-hidden": true };
-  return <LoaderCircle className={styles.spinner} size={size} {...naming} />;
+  return <LoaderCircle ref={keepTurning} className={styles.spinner} size={size} {...naming} />;
 }
 
 /** It appears after a moment, so that quick work does not flash. */
