@@ -171,6 +171,7 @@ impl App {
         let (index, feed, began) = (self.index.clone(), self.feed.clone(), Instant::now());
         tokio::task::spawn_blocking(move || {
             drop(index.catch_up(&feed.record, || began.elapsed() < INDEXING_TIME));
+            drop(index.release_caches(&feed.record));
             belay_process::return_spare_memory();
         })
     }

@@ -53,6 +53,11 @@ pub fn open_database(path: &Path, migrations: &[&str], durability: Durability) -
     Ok(Opened { connection: connect(path, migrations, durability)?, set_aside: Some(aside) })
 }
 
+/// SQLite keeps up to 2 MB of pages for each connection. They lie among what a round frees, and hold as much again in place.
+pub fn release_cache(connection: &Connection) -> rusqlite::Result<()> {
+    connection.execute_batch("PRAGMA shrink_memory")
+}
+
 /// Damage deep in a file shows only when a query reaches it. This has the next opening set it aside.
 pub fn mark_if_damaged(path: &Path, error: &rusqlite::Error) {
     if is_corruption(error) {

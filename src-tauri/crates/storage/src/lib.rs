@@ -9,7 +9,7 @@ mod originals;
 mod rotating_log;
 mod system;
 
-pub use database::{Durability, Opened, mark_if_damaged, open_database};
+pub use database::{Durability, Opened, mark_if_damaged, open_database, release_cache};
 pub use error::StorageError;
 pub use files::{create_private_folder, read_document, write_atomically, write_document};
 pub use lock::FileLock;

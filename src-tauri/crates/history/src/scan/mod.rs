@@ -13,7 +13,7 @@ mod walk;
 use std::sync::Arc;
 use std::time::Duration;
 
-use belay_storage::{FileLock, now_milliseconds};
+use belay_storage::{FileLock, now_milliseconds, release_cache};
 pub use capture::Progress;
 pub use ignore_rules::ignores_itself;
 pub(crate) use kept::KeptListings;
@@ -44,7 +44,7 @@ impl History {
     pub fn capture_now(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<u64> {
         let files = self.scan(Purpose::Ahead, progress, |connection| setting(connection, COVERED_FILES))?;
         // The listings of a large tree have filled the cache, where an idle window would keep them.
-        self.store.read(|connection| Ok(connection.execute_batch("PRAGMA shrink_memory")?))?;
+        self.store.read(|connection| Ok(release_cache(connection)?))?;
         Ok(files.unwrap_or(0))
     }
 
@@ -140,7 +140,8 @@ impl History {
         }
         let (origin, place) =
             (Origin { session: session.to_owned(), round, ..Origin::default() }, RoundPlace::now(&self.root));
-        self.store.write(|connection| log::note_round(connection, &origin, &place))
+        self.store.write(|connection| log::note_round(connection, &origin, &place))?;
+        self.store.read(|connection| Ok(release_cache(connection)?))
     }
 
     /// A step that captures nothing, and says so in its round's review.

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use belay_storage::{Durability, StorageError, mark_if_damaged, open_database};
+use belay_storage::{Durability, StorageError, mark_if_damaged, open_database, release_cache};
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior, params};
 
@@ -75,6 +75,12 @@ impl Index {
                 return Ok(reached);
             }
         }
+    }
+
+    /// Its own and the record's.
+    pub fn release_caches(&self, record: &Record) -> Result<()> {
+        self.connection.lock().as_ref().map(release_cache).transpose()?;
+        record.release_cache()
     }
 
     /// Deletes a session with its subagents from the record, from their folders, and from the index.

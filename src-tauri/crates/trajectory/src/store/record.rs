@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use belay_storage::{Durability, Originals, StorageError, mark_if_damaged, open_database};
+use belay_storage::{Durability, Originals, StorageError, mark_if_damaged, open_database, release_cache};
 use parking_lot::Mutex;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Params, Row};
@@ -41,6 +41,10 @@ impl Record {
 
     pub(crate) fn identity(&self) -> Result<i64> {
         self.with(|connection| connection.query_row("SELECT id FROM identity", [], |row| row.get(0)))
+    }
+
+    pub(crate) fn release_cache(&self) -> Result<()> {
+        self.with(|connection| release_cache(connection))
     }
 
     pub(super) fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
