@@ -45,7 +45,9 @@ export async function output(small: World, { megabytes }: Amounts): Promise<Figu
     assert.match(round.result, /^Exit code: 0\n.*The end/s);
     const growth = memoryOf(server, "VmHWM") - before;
     await server.stop();
-    return { ...round, growth, piped: await timedByShell(small, 1, `${flood} | cat > /dev/null`) };
+    const piped = await timedByShell(small, 1, `${flood} | cat > /dev/null`);
+    const logged = await timedByShell(small, 1, `${flood} | { head -c 64M > "$(mktemp)"; cat > /dev/null; }`);
+    return { ...round, growth, piped, logged };
   });
   return [
     {
@@ -54,6 +56,12 @@ export async function output(small: World, { megabytes }: Amounts): Promise<Figu
       unit: "ms",
       against: { name: "a pipe into `cat`", samples: taken.flatMap(({ piped }) => piped) },
       target: { atMost: 2 },
+    },
+    {
+      work: "The same",
+      samples: taken.map(({ gap }) => gap),
+      unit: "ms",
+      against: { name: "a pipe that keeps 64 MiB, as the log does", samples: taken.flatMap(({ logged }) => logged) },
     },
     {
       work: "Growth of `belay serve` meanwhile",
