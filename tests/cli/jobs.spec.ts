@@ -1,4 +1,5 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { release } from "node:os";
 import { join } from "node:path";
 import { call, expect, shell, test } from "../support";
 import {
@@ -109,4 +110,18 @@ test("a handle reaches only a job of its own session", async ({ world }) => {
 test("a command gives way to the window", async ({ world }) => {
   const { calls } = await runCalls(world, [shell(`until [ "$(nice)" -ge 10 ]; do sleep 0.05; done; echo lowered`)]);
   expect(calls).toMatchObject([{ outcome: "done", detail: { exit_code: 0, output: "lowered\n" } }]);
+});
+
+test("time slices grow from a terminal to the backend to a command, so that each may take over from the next", async ({ world }) => {
+  const sliceIn = (text: string) => Number(/^se\.slice\s*:\s*(\d+)/m.exec(text)?.[1]);
+  const [major = 0, minor = 0] = release().split(".").map(Number);
+  const sliceOf = (pid?: number) => sliceIn(readFileSync(`/proc/${pid}/sched`, "utf8"));
+  const isShown = existsSync("/proc/self/sched") && major * 100 + minor >= 612;
+  test.skip(!isShown, "it takes Linux 6.12 or later, built to show a task's slice");
+  const round = await ServedRound.start(world);
+  const terminal = await round.server.call("terminals.open", { workspace: world.workspace });
+  const backend = sliceOf(round.server.process.pid);
+  expect(sliceOf(terminal.pid)).toBeLessThan(backend);
+  // The second runs in a spare sandbox.
+  for (const _ of [1, 2]) expect(sliceIn(await round.do(shell("cat /proc/self/sched")))).toBeGreaterThan(backend);
 });

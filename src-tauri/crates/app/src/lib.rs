@@ -38,7 +38,7 @@ mod worktrees;
 
 pub use app::App;
 pub use belay_database::{Cancel, Layout};
-pub use belay_process::return_spare_memory;
+pub use belay_process::{let_window_go_first, return_spare_memory};
 pub use belay_storage::canonical;
 pub use databases::{CommandQuery, QueryEnd};
 pub use feed::Notices;

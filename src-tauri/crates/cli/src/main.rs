@@ -16,7 +16,7 @@ mod word_arguments;
 
 use std::process::ExitCode;
 
-use arguments::Arguments;
+use arguments::{Arguments, Command};
 use clap::FromArgMatches;
 use client::Status;
 
@@ -29,6 +29,9 @@ fn main() -> ExitCode {
         Arguments::from_arg_matches(&examples::command_with_examples().get_matches())
             .unwrap_or_else(|error| error.exit())
     });
+    if arguments.as_ref().is_none_or(|arguments| matches!(arguments.command, Some(Command::Serve { .. }))) {
+        belay_app::let_window_go_first();
+    }
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     // A pooled thread retires after ten seconds without work, which is how a rest shows without a timer.
     let runtime = builder.worker_threads(2).on_thread_stop(belay_app::return_spare_memory).enable_all().build();

@@ -34,8 +34,8 @@ pub use masks::{Masks, SharedMasks};
 pub use output::{clean_output, cut_middle};
 pub use peer::{LARGEST_MESSAGE, Peer, PeerLines, PeerLog};
 pub use platform::{
-    Mark, SHELL_NAME, end_daemon, give_way, give_way_with_thread, is_root, limit_spare_memory, open_external_terminal,
-    return_spare_memory,
+    Mark, SHELL_NAME, end_daemon, give_way, give_way_with_thread, is_root, let_window_go_first, limit_spare_memory,
+    open_external_terminal, return_spare_memory,
 };
 pub use powershell::{powershell_arguments, without_cursor_question};
 pub use run::{Progress, Run};

@@ -59,7 +59,8 @@ impl Terminal {
         }
         let (mut reader, mut writer) =
             (pair.master.try_clone_reader().map_err(failed)?, pair.master.take_writer().map_err(failed)?);
-        let mut child = pair.slave.spawn_command(command).map_err(failed)?;
+        let mut child =
+            crate::platform::Slice::Usual.hand_down(|| pair.slave.spawn_command(command)).map_err(failed)?;
         let (input, typed) = sync_channel::<Vec<u8>>(WAITING_WRITES);
         let terminal = Arc::new(Self {
             pid: child.process_id().unwrap_or_default(),

@@ -4,6 +4,8 @@
 #[cfg(unix)]
 use rustix::process::{Pid, getpriority_process, setpriority_pgrp, setpriority_process};
 
+use super::Slice;
+
 #[cfg(unix)]
 fn niceness() -> i32 {
     getpriority_process(None).unwrap_or(0).max(10)
@@ -13,8 +15,7 @@ fn niceness() -> i32 {
 pub fn give_way(process: u32) {
     #[cfg(unix)]
     let _ = Pid::from_raw(process as i32).map(|pid| setpriority_process(Some(pid), niceness()));
-    #[cfg(windows)]
-    let _ = process;
+    Slice::Background.give_to(process);
 }
 
 /// For a process that leads a session, and all that it has started.
@@ -33,4 +34,10 @@ pub fn give_way_with_session(leader: u32) {
 pub fn give_way_with_thread() {
     #[cfg(target_os = "linux")]
     let _ = setpriority_process(None, niceness());
+    Slice::Background.give_to(0);
+}
+
+/// For the calling thread and those that it starts. They keep their share of the processor, as a save must not starve.
+pub fn let_window_go_first() {
+    Slice::Backend.give_to(0);
 }

@@ -130,7 +130,7 @@ impl Tree {
     fn spawn_by(mut command: Command, spawn: impl FnOnce(Command) -> io::Result<u32>) -> io::Result<(Shell, Self)> {
         let mark = Mark::new()?;
         mark.put_on(&mut command);
-        let shell = Shell(spawn(command)?);
+        let shell = Shell(super::Slice::Background.hand_down(|| spawn(command))?);
         let tree = Self::guarded(shell.id(), Some(mark.entry()))?;
         Ok((shell, tree))
     }

@@ -71,8 +71,9 @@ impl Spare {
         let mut command = launch.command(SHELL_NAME.as_ref());
         // With `-p` it reads no file of the user's, and takes on none of their functions.
         command.args(["-pc", WAITING]);
-        let waiting = Some((launch.spawn_with(command, Some(input)).ok()?, feed));
-        let mut spare = Self { waiting, circumstances, built: None };
+        let spawned = launch.spawn_with(command, Some(input)).ok()?;
+        crate::platform::give_way_with_session(spawned.shell.id());
+        let mut spare = Self { waiting: Some((spawned, feed)), circumstances, built: None };
         let shell = await_readiness(spare.waiting.as_mut()?.0.pipes.last_mut()?)?;
         spare.built = Some((shell, mounts_of(shell)?));
         Some(spare)
