@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser } from "@playwright/test";
 import { installLanguageServers } from "../../scripts/lib/language-servers";
@@ -37,10 +38,11 @@ async function measure(world: World, seed: number, beside: Browser, apart: Brows
   const strain = new Strain(world, { seed, thinkingMs: 250, rows: 1_000_000 });
   world.write({ [FILE]: TEXT });
   world.commit();
-  const times: Record<"idle" | "beside" | "apart", number[]> = { idle: [], beside: [], apart: [] };
+  const times: Record<"idle" | "busy" | "beside" | "apart", number[]> = { idle: [], busy: [], beside: [], apart: [] };
   for (let turn = 0; turn < TURNS; turn++) {
     const quiet = await strain.start();
     times.idle.push(...(await type(beside, world, quiet, strain.workers[0]?.session)));
+    times.busy.push(...(await withBusyCores(world, () => type(beside, world, quiet, strain.workers[0]?.session))));
     await quiet.stop();
     await strain.atFullStrain(async (server) => {
       times.beside.push(...(await type(beside, world, server, strain.workers[0]?.session)));
@@ -59,6 +61,12 @@ async function measure(world: World, seed: number, beside: Browser, apart: Brows
       unit: "ms",
       against: { ...against, samples: slowest(times.idle) },
     },
+    {
+      work: "A keystroke in an idle Belay, beside a busy loop for each core",
+      samples: times.busy,
+      unit: "ms",
+      against,
+    },
     { work: "A keystroke in a browser of another session", samples: times.apart, unit: "ms", against },
     {
       work: `Events that were all still there after ${TURNS * (EARLY_KILLS + 1)} kills, with ${steps} steps undone and redone`,
@@ -66,6 +74,22 @@ async function measure(world: World, seed: number, beside: Browser, apart: Brows
       unit: "notices",
     },
   ];
+}
+
+/** What any full load costs a key, even one that gives way as Belay's commands do and sends the page nothing. */
+async function withBusyCores<Result>(world: World, use: () => Promise<Result>): Promise<Result> {
+  const loop = ["-n", "10", "sh", "-c", "while :; do :; done"];
+  const loops = Array.from({ length: availableParallelism() }, () => world.spawn("nice", loop));
+  try {
+    const result = await use();
+    assert(
+      loops.every(({ exitCode }) => exitCode === null),
+      "a busy loop has ended",
+    );
+    return result;
+  } finally {
+    for (const child of loops) child.kill();
+  }
 }
 
 /** Types a line into a file that has a language server, while the chat shows the session. */

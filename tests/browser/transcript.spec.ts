@@ -35,7 +35,11 @@ test("reasoning shows as it comes, and a retry counts down until it is cancelled
   await expect(composer(page)).toBeFocused();
 });
 
-test("a spinner turns while a round runs, with no animation that keys would wait for", async ({ page, model, open }) => {
+test("a spinner turns while a round runs, with no animation that keys would wait for", async ({
+  page,
+  model,
+  open,
+}) => {
   model.script(hold(say("Done.")));
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await open();

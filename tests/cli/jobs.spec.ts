@@ -112,7 +112,9 @@ test("a command gives way to the window", async ({ world }) => {
   expect(calls).toMatchObject([{ outcome: "done", detail: { exit_code: 0, output: "lowered\n" } }]);
 });
 
-test("time slices grow from a terminal to the backend to a command, so that each may take over from the next", async ({ world }) => {
+test("time slices grow from a terminal to the backend to a command, so that each may take over from the next", async ({
+  world,
+}) => {
   const sliceIn = (text: string) => Number(/^se\.slice\s*:\s*(\d+)/m.exec(text)?.[1]);
   const [major = 0, minor = 0] = release().split(".").map(Number);
   const sliceOf = (pid?: number) => sliceIn(readFileSync(`/proc/${pid}/sched`, "utf8"));
