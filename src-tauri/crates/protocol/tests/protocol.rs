@@ -5,12 +5,13 @@ use belay_protocol::{METHODS, Undo, typescript_declarations};
 
 #[test]
 fn the_generated_types_are_fresh() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api/generated.ts");
+    // Cargo runs it in its crate. A path that was compiled in may be another checkout's, where two share a target folder.
+    let file = Path::new("../../../ui/src/api/generated.ts");
     let wanted = typescript_declarations();
     if std::env::var_os("BELAY_RENEW_GENERATED").is_some() {
-        std::fs::write(&file, &wanted).unwrap();
+        std::fs::write(file, &wanted).unwrap();
     }
-    let found = std::fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
+    let found = std::fs::read_to_string(file).unwrap().replace("\r\n", "\n");
     assert!(found == wanted, "ui/src/api/generated.ts is stale: run `npm run generate`");
 }
 

@@ -10,11 +10,11 @@ use proptest::test_runner::{Config, RngSeed};
 
 #[test]
 fn the_tool_reference_is_fresh() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/tool-reference.md");
+    let file = Path::new("../../../docs/tool-reference.md");
     if std::env::var_os("BELAY_RENEW_GENERATED").is_some() {
-        std::fs::write(&file, tool_reference()).unwrap();
+        std::fs::write(file, tool_reference()).unwrap();
     }
-    let found = std::fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
+    let found = std::fs::read_to_string(file).unwrap().replace("\r\n", "\n");
     assert!(found == tool_reference(), "docs/tool-reference.md is stale: run `npm run generate`");
 }
 
