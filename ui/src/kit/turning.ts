@@ -15,7 +15,8 @@ function advance(): void {
  * A ref that sets `--turn` on its element, all in step. With a CSS animation the browser would make every frame for as
  * long as an agent works, and each key would wait for the next.
  */
-export function keepTurning(element: SVGElement): () => void {
+export function keepTurning(element: SVGElement | null): (() => void) | undefined {
+  if (!element) return undefined;
   turning.add(element);
   timer ??= setInterval(advance, STEP_MS);
   return () => {
