@@ -112,6 +112,13 @@ test("a command gives way to the window", async ({ world }) => {
   expect(calls).toMatchObject([{ outcome: "done", detail: { exit_code: 0, output: "lowered\n" } }]);
 });
 
+test("a command's session gives way too, however soon it follows another", async ({ world }) => {
+  test.skip(!existsSync("/proc/self/autogroup"), "this system does not group tasks by session");
+  const waiting = shell("until grep -q 'nice 1[0-9]' /proc/self/autogroup; do sleep 0.05; done");
+  const { calls } = await runCalls(world, [shell("true"), waiting, waiting]);
+  expect(calls.map(({ outcome }) => outcome)).toEqual(["done", "done", "done"]);
+});
+
 test("time slices grow from a terminal to the backend to a command, so that each may take over from the next", async ({
   world,
 }) => {

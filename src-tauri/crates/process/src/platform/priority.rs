@@ -22,11 +22,39 @@ pub fn give_way(process: u32) {
 pub fn give_way_with_session(leader: u32) {
     #[cfg(unix)]
     let _ = Pid::from_raw(leader as i32).map(|group| setpriority_pgrp(Some(group), niceness()));
-    // Linux may share the processor among sessions first, and then niceness counts only within one.
     #[cfg(target_os = "linux")]
-    let _ = std::fs::write(format!("/proc/{leader}/autogroup"), niceness().to_string());
+    lower_autogroup(leader);
     #[cfg(windows)]
     let _ = leader;
+}
+
+/// Linux may share the processor among sessions first, and then niceness counts only within one.
+#[cfg(target_os = "linux")]
+fn lower_autogroup(leader: u32) {
+    use std::os::unix::fs::FileExt;
+
+    /// Of all but root, the kernel takes one change in this time, across the whole machine.
+    const INTERVAL: std::time::Duration = std::time::Duration::from_millis(100);
+
+    // The open file stays this process's, and fails once it has ended.
+    let Ok(file) = std::fs::File::options().read(true).write(true).open(format!("/proc/{leader}/autogroup")) else {
+        return;
+    };
+    let wanted = niceness().to_string();
+    let must_wait = move || {
+        let mut state = [0; 64];
+        let Ok(length) = file.read_at(&mut state, 0) else { return false };
+        !state[..length].ends_with(format!(" {wanted}\n").as_bytes())
+            && rustix::io::write(&file, wanted.as_bytes()) == Err(rustix::io::Errno::AGAIN)
+    };
+    if must_wait() {
+        std::thread::spawn(move || {
+            std::thread::sleep(INTERVAL);
+            while must_wait() {
+                std::thread::sleep(INTERVAL);
+            }
+        });
+    }
 }
 
 /// For the calling thread, and the threads and processes that it starts. There is no way back, so it must not be one of a pool.
