@@ -72,15 +72,19 @@ const SESSIONS = 8;
 const FILES_PER_SESSION = 20;
 
 export async function sessions(): Promise<Figure[]> {
-  const samples = process.platform === "linux" ? await repeat(3, () => inFreshWorld(peakOfSessions)) : [];
+  const peaks = async (count: number, times: number): Promise<number[]> =>
+    process.platform === "linux" ? repeat(times, () => inFreshWorld((world) => peakOfSessions(world, count))) : [];
   const work = "Peak memory of `belay serve`, eight sessions of 60 steps at once";
-  return [{ work, samples, unit: "MB", target: { under: 150 } }];
+  return [
+    { work, samples: await peaks(SESSIONS, 3), unit: "MB", target: { under: 150 } },
+    { work: "The same with ten times as many", samples: await peaks(10 * SESSIONS, 1), unit: "MB" },
+  ];
 }
 
 /** No session ends until all have done their work, so all hold their longest conversation at once. */
-async function peakOfSessions(world: World): Promise<number> {
+async function peakOfSessions(world: World, count: number): Promise<number> {
   const { model, workspace } = world;
-  const folders = Array.from({ length: SESSIONS }, (_, index) => `part${index}`);
+  const folders = Array.from({ length: count }, (_, index) => `part${index}`);
   const closings = folders.map(() => hold(say("Done.")));
   const scripts = new Map(folders.map((folder, index) => [folder, [...workOn(world, folder), closings[index]]]));
   model.respond(({ body }) => scripts.get(body.messages[1]?.content ?? "")?.shift());
@@ -106,7 +110,7 @@ async function peakOfSessions(world: World): Promise<number> {
     assert.deepEqual(outcomes, Array(FILES_PER_SESSION * 3).fill("done"));
     assert.equal(world.read(`${title}/log.txt`), "// Checked\n".repeat(FILES_PER_SESSION));
   }
-  assert.equal(model.requests.length, SESSIONS * (FILES_PER_SESSION * 3 + 1));
+  assert.equal(model.requests.length, count * (FILES_PER_SESSION * 3 + 1));
   assert(Number(model.requests.at(-1)?.raw.length) > 300_000);
   return peak;
 }
